@@ -1,0 +1,101 @@
+package dev.weir.config;
+
+import static dev.weir.tool.CommonCode.INVALID_ARGUMENT;
+import static dev.weir.tool.CommonCode.NOT_FOUND;
+
+import dev.weir.tool.CommonCode;
+import dev.weir.tool.Json;
+import dev.weir.tool.Refusal;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.snakeyaml.engine.v2.api.Load;
+import org.snakeyaml.engine.v2.api.LoadSettings;
+import org.snakeyaml.engine.v2.exceptions.Mark;
+import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
+import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.schema.CoreSchema;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
+
+/// Reads the YAML or JSON that people write, with anchors, aliases and merge keys resolved.
+public final class Yaml {
+  private static final int MOST_ALIASES = 10_000;
+  private static final int MOST_NODES = 1_000_000;
+  private static final int DEEPEST_NESTING = 100;
+
+  private final Path file;
+  private int nodes;
+
+  private Yaml(Path file) {
+    this.file = file;
+  }
+
+  /// The file's document; a null node if it is empty.
+  public static JsonNode read(Path file) throws IOException {
+    if (!Files.isRegularFile(file)) {
+      throw Refusal.of(NOT_FOUND, "There is no file %s.", file)
+          .next("Check the path, which is taken from the current folder.");
+    }
+    LoadSettings settings =
+        LoadSettings.builder()
+            .setSchema(new CoreSchema())
+            .setMaxAliasesForCollections(MOST_ALIASES)
+            .build();
+    try (InputStream bytes = Files.newInputStream(file)) {
+      return new Yaml(file).tree(new Load(settings).loadFromInputStream(bytes), 0);
+    } catch (MarkedYamlEngineException e) {
+      String place = e.getProblemMark().map(Yaml::place).orElse("");
+      throw Refusal.of(
+          INVALID_ARGUMENT, "%s is not valid YAML%s: %s.", file, place, e.getProblem());
+    } catch (YamlEngineException e) {
+      throw Refusal.of(
+          INVALID_ARGUMENT,
+          "%s cannot be read as YAML: %s.",
+          file,
+          e.getCause() instanceof CharacterCodingException ? "save it as UTF-8" : e.getMessage());
+    } catch (StackOverflowError _) {
+      throw new Yaml(file).tooLarge();
+    }
+  }
+
+  private static String place(Mark mark) {
+    return " at line %d, column %d".formatted(mark.getLine() + 1, mark.getColumn() + 1);
+  }
+
+  /// Aliases are written out here, so this is where their growth is bounded.
+  private JsonNode tree(@Nullable Object value, int depth) {
+    if (++nodes > MOST_NODES || depth > DEEPEST_NESTING) {
+      throw tooLarge();
+    }
+    return switch (value) {
+      case null -> Json.MAPPER.nullNode();
+      case Map<?, ?> map -> {
+        ObjectNode object = Json.object();
+        map.forEach((key, item) -> object.set(String.valueOf(key), tree(item, depth + 1)));
+        yield object;
+      }
+      case Collection<?> items -> {
+        ArrayNode array = Json.MAPPER.createArrayNode();
+        items.forEach(item -> array.add(tree(item, depth + 1)));
+        yield array;
+      }
+      default -> Json.MAPPER.valueToTree(value);
+    };
+  }
+
+  private Refusal tooLarge() {
+    return Refusal.of(
+        CommonCode.TOO_LARGE,
+        "%s holds over %,d values, or nests deeper than %d levels.",
+        file,
+        MOST_NODES,
+        DEEPEST_NESTING);
+  }
+}

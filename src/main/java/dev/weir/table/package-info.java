@@ -1,0 +1,5 @@
+/// Typed results, and the one encoder that writes their values.
+@NullMarked
+package dev.weir.table;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,26 @@
+package dev.weir.tool;
+
+/// Who is asking. It carries no rights: those are read anew on each call.
+public sealed interface Caller {
+  Caller OWNER = new Owner();
+
+  String id();
+
+  String name();
+
+  /// The person whose workspace this is, on stdio or the command line.
+  record Owner() implements Caller {
+    @Override
+    public String id() {
+      return "portal-" + "0".repeat(32);
+    }
+
+    @Override
+    public String name() {
+      return "owner";
+    }
+  }
+
+  /// Someone who signed in over HTTP.
+  record User(String id, String name) implements Caller {}
+}

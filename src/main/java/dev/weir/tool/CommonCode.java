@@ -1,0 +1,17 @@
+package dev.weir.tool;
+
+/// Reasons for a refusal that any part of Weir may have.
+public enum CommonCode implements Code {
+  INVALID_ARGUMENT,
+  INVALID_SETTING,
+  UNKNOWN_TOOL,
+  NOT_FOUND,
+  FORBIDDEN,
+  CONFLICT,
+  UNSUPPORTED,
+  TOO_LARGE,
+  BUSY,
+  TIMEOUT,
+  CANCELLED,
+  INTERNAL
+}
