@@ -1,0 +1,11 @@
+package dev.weir.cli;
+
+import dev.weir.config.Setting;
+import java.util.List;
+
+/// Wires the doors.
+final class DoorWiring {
+  static final List<Setting<?>> SETTINGS = List.of();
+
+  private DoorWiring() {}
+}

@@ -1,0 +1,147 @@
+package dev.weir.engine;
+
+import dev.weir.table.Column;
+import dev.weir.table.Table;
+import dev.weir.table.Value;
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import org.duckdb.DuckDBColumnType;
+import org.duckdb.DuckDBDataChunkWriter;
+import org.duckdb.DuckDBFunctions;
+import org.duckdb.DuckDBTableFunction;
+import org.duckdb.DuckDBTableFunctionBindInfo;
+import org.duckdb.DuckDBTableFunctionCallInfo;
+import org.duckdb.DuckDBTableFunctionInitInfo;
+import org.duckdb.DuckDBWritableVector;
+
+/// Carries a [Table] from the server into DuckDB: the server writes it to a file in the instance's
+/// own folder, and a table function reads it. That is several times faster than DuckDB's appender.
+///
+/// Whole numbers and doubles travel as they are. Any other value travels as text, and is cast to
+/// its column's type.
+final class RowFeed implements DuckDBTableFunction<List<Column>, RowFeed.Cursor, Object> {
+  private static final String FUNCTION = "weir_row_feed";
+  private static final int BUFFER = 1 << 16;
+
+  static final class Cursor {
+    private final DataInputStream in;
+    private final List<Column> columns;
+    private long rowsLeft;
+
+    private Cursor(Path file) throws IOException {
+      in = new DataInputStream(new BufferedInputStream(Files.newInputStream(file), BUFFER));
+      columns = ValueCodec.readColumns(in);
+      rowsLeft = in.readLong();
+    }
+  }
+
+  private final Path file;
+
+  private RowFeed(Path file) {
+    this.file = file;
+  }
+
+  static Path fileIn(Path instanceFolder) {
+    return instanceFolder.resolve("rows");
+  }
+
+  /// In the server: writes the file, and returns the subquery that reads it.
+  static Sql write(Table table, Path file) throws IOException, InterruptedException {
+    List<Column> columns = table.columns();
+    try (DataOutputStream out =
+        new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(file), BUFFER))) {
+      ValueCodec.writeColumns(out, columns);
+      out.writeLong(table.rowCount());
+      for (long row = 0; row < table.rowCount(); row++) {
+        if (Thread.interrupted()) {
+          throw new InterruptedException();
+        }
+        for (int column = 0; column < columns.size(); column++) {
+          ValueCodec.write(out, table.cell(row, column));
+        }
+      }
+    }
+    List<Sql> typed =
+        IntStream.range(0, columns.size())
+            .mapToObj(index -> typed(index, columns.get(index)))
+            .toList();
+    return Sql.of("(SELECT %s FROM " + FUNCTION + "())", Sql.join(", ", typed));
+  }
+
+  private static Sql typed(int index, Column column) {
+    return Sql.of(
+        "CAST(c%s AS %s) AS %s", Sql.number(index), Sql.of(column.type()), Sql.name(column.name()));
+  }
+
+  /// In the worker.
+  static void register(Connection duckdb, Path instanceFolder) throws SQLException {
+    DuckDBFunctions.tableFunction()
+        .withName(FUNCTION)
+        .withFunction(new RowFeed(fileIn(instanceFolder)))
+        .register(duckdb);
+  }
+
+  @Override
+  public List<Column> bind(DuckDBTableFunctionBindInfo info) throws IOException {
+    Cursor cursor = new Cursor(file);
+    cursor.in.close();
+    for (int index = 0; index < cursor.columns.size(); index++) {
+      info.addResultColumn("c" + index, carrier(cursor.columns.get(index)));
+    }
+    return cursor.columns;
+  }
+
+  private static DuckDBColumnType carrier(Column column) {
+    return switch (column.type()) {
+      case "TINYINT", "SMALLINT", "INTEGER", "BIGINT" -> DuckDBColumnType.BIGINT;
+      case "FLOAT", "DOUBLE" -> DuckDBColumnType.DOUBLE;
+      default -> DuckDBColumnType.VARCHAR;
+    };
+  }
+
+  @Override
+  public Cursor init(DuckDBTableFunctionInitInfo info) throws IOException {
+    info.setMaxThreads(1);
+    return new Cursor(file);
+  }
+
+  @Override
+  public long apply(DuckDBTableFunctionCallInfo info, DuckDBDataChunkWriter chunk)
+      throws IOException {
+    Cursor cursor = info.getInitData();
+    long rows = Math.min(cursor.rowsLeft, chunk.capacity());
+    List<DuckDBWritableVector> vectors =
+        LongStream.range(0, chunk.columnCount()).mapToObj(chunk::vector).toList();
+    for (long row = 0; row < rows; row++) {
+      for (DuckDBWritableVector vector : vectors) {
+        set(vector, row, ValueCodec.read(cursor.in));
+      }
+    }
+    cursor.rowsLeft -= rows;
+    if (cursor.rowsLeft == 0) {
+      cursor.in.close();
+    }
+    return rows;
+  }
+
+  private static void set(DuckDBWritableVector vector, long row, Value value) {
+    switch (value) {
+      case Value.Null _ -> vector.setNull(row);
+      case Value.Int(long number) when vector.getType() == DuckDBColumnType.BIGINT ->
+          vector.setLong(row, number);
+      case Value.Real(double number) when vector.getType() == DuckDBColumnType.DOUBLE ->
+          vector.setDouble(row, number);
+      default -> vector.setString(row, DuckText.of(value));
+    }
+  }
+}

@@ -1,0 +1,82 @@
+package dev.weir.engine;
+
+import dev.weir.table.Table;
+import dev.weir.tool.Progress;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+
+/// One call's use of a DuckDB instance. A statement that DuckDB rejects throws a [QueryFailure].
+public final class Session implements AutoCloseable {
+  /// What a result may take in a worker's heap.
+  private static final long MOST_RESULT_BYTES = 32L << 20;
+
+  private final Worker worker;
+  private final Instances.Instance instance;
+  private final Request.Budget budget;
+  private final Progress progress;
+  private final Runnable release;
+
+  Session(
+      Worker worker,
+      Instances.Instance instance,
+      Request.Budget budget,
+      Progress progress,
+      Runnable release) {
+    this.worker = worker;
+    this.instance = instance;
+    this.budget = budget;
+    this.progress = progress;
+    this.release = release;
+  }
+
+  /// Reads up to `mostRows` rows: fewer, with [Result#hasMore], if they would pass 32 MB.
+  public Result query(Sql sql, int mostRows) throws InterruptedException {
+    return query(sql, mostRows, MOST_RESULT_BYTES);
+  }
+
+  public Result query(Sql sql, int mostRows, long mostBytes) throws InterruptedException {
+    return worker.ask(new Request.Run(instance.id(), sql, mostRows, mostBytes, budget), progress);
+  }
+
+  public void execute(Sql sql) throws InterruptedException {
+    Result _ = query(sql, 0);
+  }
+
+  /// Runs a statement that reads `table`, which the server holds. It is given the table as a
+  /// subquery.
+  public void executeOver(Table table, UnaryOperator<Sql> statement)
+      throws IOException, InterruptedException {
+    Path file = RowFeed.fileIn(worker.folderOf(instance));
+    try {
+      execute(statement.apply(RowFeed.write(table, file)));
+    } finally {
+      Files.deleteIfExists(file);
+    }
+  }
+
+  public void install(Class<? extends Extension> extension) throws InterruptedException {
+    if (!installed().contains(extension.getName())) {
+      worker.ask(new Request.Install(instance.id(), extension.getName()), progress);
+      installed().add(extension.getName());
+    }
+  }
+
+  /// The names of whatever has been set up in this instance. The next session in the same sandbox
+  /// may find the set as it was left, or empty.
+  public Set<String> installed() {
+    return instance.installed();
+  }
+
+  /// Has the instance closed after this session, with all that was set up in it.
+  public void discardInstance() {
+    instance.spoil();
+  }
+
+  @Override
+  public void close() {
+    release.run();
+  }
+}

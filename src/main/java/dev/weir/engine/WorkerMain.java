@@ -1,0 +1,146 @@
+package dev.weir.engine;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.BufferedInputStream;
+import java.io.BufferedOutputStream;
+import java.io.DataInputStream;
+import java.io.DataOutputStream;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import org.jspecify.annotations.Nullable;
+
+/// A worker process. It confines itself, then serves requests from its standard input, one at a
+/// time, and exits when that closes: so also when the server is killed.
+///
+/// Its arguments are the folder it may write, then the folders it may read.
+final class WorkerMain {
+  private static final Duration WATCH_INTERVAL = Duration.ofMillis(100);
+
+  private final DataOutputStream replies =
+      new DataOutputStream(
+          new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16));
+  private final Map<Integer, DuckInstance> instances = new HashMap<>();
+  private final BlockingQueue<Request> requests = new LinkedBlockingQueue<>();
+  private volatile @Nullable DuckInstance running;
+  private volatile boolean isCancelled;
+
+  private WorkerMain() {}
+
+  static void main(String[] folders)
+      throws IOException, InterruptedException, ReflectiveOperationException {
+    System.setOut(System.err);
+    // Loaded first, so that the system's libraries need not stay readable.
+    Class.forName("org.duckdb.DuckDBNative");
+    Landlock.confine(Arrays.stream(folders).skip(1).map(Path::of).toList(), Path.of(folders[0]));
+    KernelLimits.forbidCoreDumps();
+
+    WorkerMain worker = new WorkerMain();
+    Thread.ofPlatform().name("requests").daemon().start(worker::readRequests);
+    Thread.ofPlatform().name("watch").daemon().start(worker::watch);
+    while (true) {
+      worker.send(worker.answer(worker.requests.take()));
+    }
+  }
+
+  private void readRequests() {
+    try (DataInputStream in =
+        new DataInputStream(new BufferedInputStream(new FileInputStream(FileDescriptor.in)))) {
+      while (true) {
+        Request request = Wire.readRequest(in);
+        isCancelled = request instanceof Request.Cancel;
+        if (isCancelled) {
+          Optional.ofNullable(running).ifPresent(DuckInstance::cancel);
+        } else {
+          requests.add(request);
+        }
+      }
+    } catch (IOException _) {
+      // The server has gone.
+    } finally {
+      Runtime.getRuntime().halt(0);
+    }
+  }
+
+  /// Reports progress, and repeats a cancel that came before its statement had started.
+  private void watch() {
+    try {
+      while (true) {
+        Thread.sleep(WATCH_INTERVAL);
+        DuckInstance instance = running;
+        if (instance != null && isCancelled) {
+          instance.cancel();
+        } else if (instance != null) {
+          sendProgress(instance, instance.progress());
+        }
+      }
+    } catch (IOException | InterruptedException _) {
+      Runtime.getRuntime().halt(0);
+    }
+  }
+
+  private synchronized void sendProgress(DuckInstance instance, OptionalDouble fraction)
+      throws IOException {
+    if (instance.equals(running) && fraction.isPresent()) {
+      send(new Reply.Working(fraction.getAsDouble()));
+    }
+  }
+
+  private synchronized void send(Reply reply) throws IOException {
+    Wire.write(replies, reply);
+  }
+
+  private Reply answer(Request request) {
+    try {
+      return new Reply.Done(run(request), KernelLimits.resident());
+    } catch (OutOfMemoryError _) {
+      return new Reply.Failed("Out of Memory Error: a value is too large", KernelLimits.resident());
+    } catch (SQLException | IOException | ReflectiveOperationException | RuntimeException e) {
+      return new Reply.Failed(
+          e instanceof SQLException ? String.valueOf(e.getMessage()) : e.toString(),
+          KernelLimits.resident());
+    } finally {
+      running = null;
+    }
+  }
+
+  private Result run(Request request)
+      throws SQLException, IOException, ReflectiveOperationException {
+    switch (request) {
+      case Request.Run run -> {
+        DuckInstance instance = requireNonNull(instances.get(run.instance()));
+        KernelLimits.apply(run.budget());
+        running = instance;
+        return instance.run(run.sql(), run.mostRows(), run.mostBytes());
+      }
+      case Request.Open open -> instances.put(open.instance(), new DuckInstance(open));
+      case Request.Install(int id, String extension) ->
+          requireNonNull(instances.get(id))
+              .install(
+                  Class.forName(extension)
+                      .asSubclass(Extension.class)
+                      .getConstructor()
+                      .newInstance());
+      case Request.Close(int id) -> {
+        DuckInstance instance = instances.remove(id);
+        if (instance != null) {
+          instance.close();
+        }
+      }
+      case Request.Cancel _ -> throw new IllegalStateException("A cancel is never queued");
+    }
+    return DuckInstance.NO_ROWS;
+  }
+}
