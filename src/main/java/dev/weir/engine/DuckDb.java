@@ -12,18 +12,13 @@ import org.duckdb.DuckDBDriver;
 public final class DuckDb {
   private DuckDb() {}
 
-  /// A new instance in memory, in UTC, that streams its results and fetches no extension.
+  /// A new instance in memory, in UTC, that fetches no extension. Results are not streamed, as the
+  /// driver then loses the text of an error.
   public static DuckDBConnection open(Map<String, String> options) throws SQLException {
     Properties properties = new Properties();
     properties.putAll(options);
     properties.putAll(
-        Map.of(
-            "autoinstall_known_extensions",
-            "false",
-            "autoload_known_extensions",
-            "false",
-            DuckDBDriver.JDBC_STREAM_RESULTS,
-            "true"));
+        Map.of("autoinstall_known_extensions", "false", "autoload_known_extensions", "false"));
     DuckDBConnection connection =
         new DuckDBDriver().connect("jdbc:duckdb:", properties).unwrap(DuckDBConnection.class);
     execute(

@@ -9,7 +9,6 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalDouble;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBPreparedStatement;
 import org.duckdb.QueryProgress;
@@ -75,7 +74,7 @@ final class DuckInstance {
       case Value.Bool(boolean flag) -> flag;
       case Value.Int(long number) -> number;
       case Value.Real(double number) -> number;
-      default -> DuckText.of(value);
+      default -> DuckText.of(value, DuckText.ANY);
     };
   }
 
@@ -91,16 +90,14 @@ final class DuckInstance {
     }
   }
 
-  /// From any thread.
-  OptionalDouble progress() {
+  /// From any thread. It is 0 where DuckDB cannot tell.
+  double progress() {
     DuckDBPreparedStatement statement = running;
     try {
       QueryProgress progress = statement == null ? null : statement.getQueryProgress();
-      return progress == null || progress.getPercentage() < 0
-          ? OptionalDouble.empty()
-          : OptionalDouble.of(progress.getPercentage() / 100);
+      return progress == null ? 0 : Math.max(0, progress.getPercentage() / 100);
     } catch (SQLException _) {
-      return OptionalDouble.empty();
+      return 0;
     }
   }
 

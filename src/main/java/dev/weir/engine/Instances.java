@@ -1,5 +1,6 @@
 package dev.weir.engine;
 
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -14,7 +15,8 @@ final class Instances {
   /// An instance, with what has been set up in it.
   static final class Instance {
     private final int id;
-    private final Set<String> installed = new HashSet<>();
+    private final Set<Class<?>> extensions = new HashSet<>();
+    private final Map<Long, Sql> installed = new HashMap<>();
     private boolean isSpoilt;
 
     private Instance(int id) {
@@ -25,7 +27,11 @@ final class Instances {
       return id;
     }
 
-    Set<String> installed() {
+    Set<Class<?>> extensions() {
+      return extensions;
+    }
+
+    Map<Long, Sql> installed() {
       return installed;
     }
 

@@ -123,8 +123,12 @@ final class RowFeed implements DuckDBTableFunction<List<Column>, RowFeed.Cursor,
     List<DuckDBWritableVector> vectors =
         LongStream.range(0, chunk.columnCount()).mapToObj(chunk::vector).toList();
     for (long row = 0; row < rows; row++) {
-      for (DuckDBWritableVector vector : vectors) {
-        set(vector, row, ValueCodec.read(cursor.in));
+      for (int column = 0; column < vectors.size(); column++) {
+        set(
+            vectors.get(column),
+            new DuckType(cursor.columns.get(column).type()),
+            row,
+            ValueCodec.read(cursor.in));
       }
     }
     cursor.rowsLeft -= rows;
@@ -134,14 +138,14 @@ final class RowFeed implements DuckDBTableFunction<List<Column>, RowFeed.Cursor,
     return rows;
   }
 
-  private static void set(DuckDBWritableVector vector, long row, Value value) {
+  private static void set(DuckDBWritableVector vector, DuckType type, long row, Value value) {
     switch (value) {
       case Value.Null _ -> vector.setNull(row);
       case Value.Int(long number) when vector.getType() == DuckDBColumnType.BIGINT ->
           vector.setLong(row, number);
       case Value.Real(double number) when vector.getType() == DuckDBColumnType.DOUBLE ->
           vector.setDouble(row, number);
-      default -> vector.setString(row, DuckText.of(value));
+      default -> vector.setString(row, DuckText.of(value, type));
     }
   }
 }

@@ -5,7 +5,7 @@ import dev.weir.tool.Progress;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Set;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 
 /// One call's use of a DuckDB instance. A statement that DuckDB rejects throws a [QueryFailure].
@@ -32,7 +32,8 @@ public final class Session implements AutoCloseable {
     this.release = release;
   }
 
-  /// Reads up to `mostRows` rows: fewer, with [Result#hasMore], if they would pass 32 MB.
+  /// Reads up to `mostRows` rows: fewer, with [Result#hasMore], if they would pass 32 MB. DuckDB
+  /// works out the whole result first, so give a large one a `LIMIT` of one more.
   public Result query(Sql sql, int mostRows) throws InterruptedException {
     return query(sql, mostRows, MOST_RESULT_BYTES);
   }
@@ -43,6 +44,17 @@ public final class Session implements AutoCloseable {
 
   public void execute(Sql sql) throws InterruptedException {
     Result _ = query(sql, 0);
+  }
+
+  /// Runs a statement, and `check` ten times a second while it lasts. If that throws, the statement
+  /// is stopped.
+  public void execute(Sql sql, Runnable check) throws InterruptedException {
+    worker.ask(
+        new Request.Run(instance.id(), sql, 0, 0, budget),
+        fraction -> {
+          check.run();
+          progress.report(fraction);
+        });
   }
 
   /// Runs a statement that reads `table`, which the server holds. It is given the table as a
@@ -58,15 +70,15 @@ public final class Session implements AutoCloseable {
   }
 
   public void install(Class<? extends Extension> extension) throws InterruptedException {
-    if (!installed().contains(extension.getName())) {
+    if (!instance.extensions().contains(extension)) {
       worker.ask(new Request.Install(instance.id(), extension.getName()), progress);
-      installed().add(extension.getName());
+      instance.extensions().add(extension);
     }
   }
 
-  /// The names of whatever has been set up in this instance. The next session in the same sandbox
-  /// may find the set as it was left, or empty.
-  public Set<String> installed() {
+  /// What has been set up in this instance, by a key of the caller's, with the statement that
+  /// undoes it. The next session in the same sandbox finds this as it was left, or empty.
+  public Map<Long, Sql> installed() {
     return instance.installed();
   }
 

@@ -71,14 +71,9 @@ final class Worker {
     this.folder = Files.createTempDirectory(writable, "worker-");
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.add("-Djava.io.tmpdir=" + folder);
     command.addAll(JVM_FLAGS);
-    command.addAll(
-        List.of(
-            "-Djava.io.tmpdir=" + folder,
-            "-cp",
-            classPath(),
-            WorkerMain.class.getName(),
-            writable.toString()));
+    command.addAll(List.of("-cp", classPath(), WorkerMain.class.getName(), writable.toString()));
     readable.forEach(path -> command.add(path.toString()));
 
     ProcessBuilder builder =
@@ -110,7 +105,7 @@ final class Worker {
     try {
       while (true) {
         switch (replies.take().orElseThrow(this::lost)) {
-          case Reply.Working(double fraction) -> progress.report(fraction);
+          case Reply.Working(double fraction) -> report(progress, fraction);
           case Reply.Done(Result result, long memory) -> {
             resident = memory;
             return result;
@@ -122,6 +117,15 @@ final class Worker {
         }
       }
     } catch (InterruptedException e) {
+      cancel();
+      throw e;
+    }
+  }
+
+  private void report(Progress progress, double fraction) {
+    try {
+      progress.report(fraction);
+    } catch (RuntimeException e) {
       cancel();
       throw e;
     }

@@ -17,7 +17,6 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalDouble;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import org.jspecify.annotations.Nullable;
@@ -91,10 +90,10 @@ final class WorkerMain {
     }
   }
 
-  private synchronized void sendProgress(DuckInstance instance, OptionalDouble fraction)
+  private synchronized void sendProgress(DuckInstance instance, double fraction)
       throws IOException {
-    if (instance.equals(running) && fraction.isPresent()) {
-      send(new Reply.Working(fraction.getAsDouble()));
+    if (instance.equals(running)) {
+      send(new Reply.Working(fraction));
     }
   }
 

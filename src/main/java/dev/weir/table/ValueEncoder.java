@@ -86,9 +86,7 @@ public final class ValueEncoder extends ValueSerializer<Value> {
           DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(instant.atOffset(ZoneOffset.UTC));
       case Value.Interval interval -> seconds(interval).toPlainString();
       case Value.Bytes(String hex) ->
-          hex.length() > SHOWN_HEX_DIGITS
-              ? "0x" + hex.substring(0, SHOWN_HEX_DIGITS) + "…"
-              : "0x" + hex;
+          "0x" + hex.substring(0, Math.min(hex.length(), SHOWN_HEX_DIGITS));
       case Value.Items _, Value.Entries _ -> Json.MAPPER.writeValueAsString(value);
     };
   }
