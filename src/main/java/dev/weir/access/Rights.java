@@ -39,6 +39,17 @@ public final class Rights {
     return teams(caller).stream().filter(membership -> membership.id().equals(team)).findFirst();
   }
 
+  /// False once a user has been removed.
+  public boolean exists(Caller caller) {
+    return caller instanceof Caller.Owner
+        || store
+            .read(
+                database ->
+                    database.first(
+                        row -> row.getString(1), "SELECT id FROM users WHERE id = ?", caller.id()))
+            .isPresent();
+  }
+
   /// Which tools the caller's roles can use in any team.
   public Predicate<Tool> usableTools(Caller caller) {
     List<Membership> teams = teams(caller);

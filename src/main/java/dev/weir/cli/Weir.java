@@ -7,13 +7,20 @@ import dev.weir.config.TempFolder;
 import dev.weir.config.Workspace;
 import dev.weir.engine.Engine;
 import dev.weir.engine.EngineSettings;
+import dev.weir.scratch.Exports;
+import dev.weir.scratch.Scratch;
+import dev.weir.scratch.ScratchSettings;
+import dev.weir.scratch.ScratchTools;
 import dev.weir.store.Store;
 import dev.weir.tool.Refusal;
 import dev.weir.tool.Tool;
 import dev.weir.tool.Toolbox;
 import java.io.IOException;
+import java.time.InstantSource;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,14 +36,22 @@ public final class Weir implements AutoCloseable {
   private final Store store;
   private final Rights rights;
   private final Engine engine;
+  private final Scratch scratch;
+  private final Exports exports;
 
   public Weir(Workspace workspace, Settings settings) {
+    this(workspace, settings, InstantSource.system());
+  }
+
+  public Weir(Workspace workspace, Settings settings, InstantSource clock) {
     this.workspace = workspace;
     this.settings = settings;
     temp = new TempFolder(settings);
     store = new Store(workspace);
     rights = new Rights(store);
     engine = new Engine(settings, List.of(workspace.warehouse()), temp);
+    scratch = new Scratch(settings, store, engine, temp, clock);
+    exports = new Exports(workspace, settings, rights, clock);
   }
 
   /// Every setting that a flag, the environment or `weir.yml` may give.
@@ -45,6 +60,7 @@ public final class Weir implements AutoCloseable {
             ToolSettings.ALL,
             DoorWiring.SETTINGS,
             EngineSettings.ALL,
+            ScratchSettings.ALL,
             GridWiring.SETTINGS,
             List.of(TempFolder.PARENT))
         .flatMap(List::stream)
@@ -55,10 +71,22 @@ public final class Weir implements AutoCloseable {
   public Toolbox toolbox(Door door) {
     List<Tool> tools = new ArrayList<>(LakehouseWiring.tools(this));
     tools.addAll(GridWiring.tools(this, door));
+    tools.addAll(new ScratchTools(scratch, exports, GridSqlWiring.additions(this, door)).tools());
     return new Toolbox(
-        ToolSettings.select(tools, settings, door),
+        joinNamesakes(ToolSettings.select(tools, settings, door)),
         rights::usableTools,
         settings.get(ToolSettings.TIME_LIMIT));
+  }
+
+  /// `list_tables` and `describe_table` mean the catalog when given a database, else scratch
+  /// tables.
+  private static List<Tool> joinNamesakes(List<Tool> tools) {
+    Map<String, Tool> byName = new LinkedHashMap<>();
+    tools.forEach(
+        tool ->
+            byName.merge(
+                tool.name(), tool, (catalog, scratch) -> catalog.orWithout("database", scratch)));
+    return List.copyOf(byName.values());
   }
 
   /// For a server: starts a worker, and clears what killed processes left, both in the background.
@@ -99,6 +127,14 @@ public final class Weir implements AutoCloseable {
 
   public Engine engine() {
     return engine;
+  }
+
+  public Scratch scratch() {
+    return scratch;
+  }
+
+  public Exports exports() {
+    return exports;
   }
 
   @Override

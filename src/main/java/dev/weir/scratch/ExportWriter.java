@@ -1,0 +1,147 @@
+package dev.weir.scratch;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.weir.engine.Sql;
+import dev.weir.table.Column;
+import dev.weir.table.Value;
+import dev.weir.tool.Json;
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+
+/// Writes all of a scratch table to a file. Text formats spell values as answers do, but with
+/// binary data whole.
+final class ExportWriter {
+  /// What makes a spreadsheet take a cell for a formula, also after blanks. A plain number is none.
+  private static final Pattern FORMULA =
+      Pattern.compile("(?s)(?![-+]?\\d*\\.?\\d+\\z)(?:[\\t\\r]|\\s*[-+=@＝＋－＠]).*");
+
+  /// Quoting at `;` and tabs too keeps a cell whole where a spreadsheet splits on those.
+  private static final Pattern NEEDS_QUOTES = Pattern.compile("[\",;\\t\\r\\n]");
+
+  private final Runner runner;
+  private final String table;
+  private final Path file;
+  private long rowCount;
+
+  private ExportWriter(Runner runner, String table, Path file) {
+    this.runner = runner;
+    this.table = table;
+    this.file = file;
+  }
+
+  /// `file` must be in the caller's own folder. Returns how many rows it holds.
+  static long write(Runner runner, String table, ExportFormat format, Path file)
+      throws IOException, InterruptedException {
+    ExportWriter writer = new ExportWriter(runner, table, file);
+    return switch (format) {
+      case PARQUET -> writer.parquet();
+      case CSV ->
+          writer.lines(names -> csv(names.stream().map(Value::of).toList()), (_, row) -> csv(row));
+      case JSONL ->
+          writer.lines(
+              _ -> "",
+              (names, row) ->
+                  Json.MAPPER.writeValueAsString(TableAnswer.byName(names, row)) + "\n");
+    };
+  }
+
+  /// DuckDB writes GeoParquet by itself where there is a geometry.
+  private long parquet() throws IOException, InterruptedException {
+    Query whole = runner.wholeOf(table);
+    return runner.over(
+        whole,
+        (session, _) -> {
+          List<Column> columns =
+              session.query(Sql.of("FROM %s LIMIT 0", whole.nested()), 0).rows().columns();
+          Sql select =
+              Sql.of("SELECT %s FROM %s", Sql.list(columns, ExportWriter::exact), whole.nested());
+          session.execute(
+              Sql.of(
+                  "COPY (%s) TO %s (FORMAT parquet, COMPRESSION zstd)",
+                  select, Sql.literal(file.toString())),
+              this::requireRoom);
+          return ((Value.Int)
+                  session
+                      .query(
+                          Sql.of(
+                              "SELECT count(*) FROM read_parquet(%s)",
+                              Sql.literal(file.toString())),
+                          1)
+                      .rows()
+                      .cell(0, 0))
+              .value();
+        });
+  }
+
+  /// DuckDB would write a 128-bit integer, as any sum of integers is, as a double.
+  private static Sql exact(Column column) {
+    String type = column.type().replaceAll("\\bU?HUGEINT\\b(?=[,)\\[]|$)", "DECIMAL(38,0)");
+    Sql name = Sql.name(column.name());
+    return type.equals(column.type())
+        ? name
+        : Sql.of("CAST(%s AS %s) AS %s", name, Sql.of(type), name);
+  }
+
+  private long lines(
+      Function<List<String>, String> header, BiFunction<List<String>, List<Value>, String> line)
+      throws IOException, InterruptedException {
+    try (Writer out = Files.newBufferedWriter(file)) {
+      runner.readPages(
+          table,
+          page -> {
+            List<String> names = page.columns().stream().map(Column::name).toList();
+            out.write(rowCount == 0 ? header.apply(names) : "");
+            for (long row = 0; row < page.rowCount(); row++) {
+              out.write(
+                  line.apply(names, page.row(row).stream().map(ExportWriter::whole).toList()));
+              if (++rowCount % 10_000 == 0) {
+                requireRoom();
+                if (Thread.interrupted()) {
+                  throw new InterruptedException();
+                }
+              }
+            }
+          });
+    }
+    return rowCount;
+  }
+
+  private void requireRoom() {
+    runner.space().quota().requireDisk(file.toFile().length());
+  }
+
+  private static Value whole(Value value) {
+    return switch (value) {
+      case Value.Bytes(String hex) -> Value.of("0x" + hex);
+      case Value.Items(List<Value> items) ->
+          new Value.Items(items.stream().map(ExportWriter::whole).toList());
+      case Value.Entries(List<Value.Entry> entries) ->
+          new Value.Entries(
+              entries.stream()
+                  .map(entry -> new Value.Entry(whole(entry.key()), whole(entry.value())))
+                  .toList());
+      default -> value;
+    };
+  }
+
+  private static String csv(List<Value> row) {
+    return row.stream().map(ExportWriter::csvCell).collect(joining(",", "", "\r\n"));
+  }
+
+  /// NULL is nothing, and empty text is a pair of quotes.
+  private static String csvCell(Value value) {
+    boolean isText = value instanceof Value.Text;
+    String text =
+        isText && FORMULA.matcher(value.text()).matches() ? "'" + value.text() : value.text();
+    return NEEDS_QUOTES.matcher(text).find() || (isText && text.isEmpty())
+        ? '"' + text.replace("\"", "\"\"") + '"'
+        : text;
+  }
+}

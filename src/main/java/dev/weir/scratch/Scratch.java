@@ -1,0 +1,96 @@
+package dev.weir.scratch;
+
+import dev.weir.config.Settings;
+import dev.weir.config.TempFolder;
+import dev.weir.engine.Engine;
+import dev.weir.engine.Result;
+import dev.weir.engine.Sandbox;
+import dev.weir.engine.Sql;
+import dev.weir.store.Store;
+import dev.weir.table.Rows;
+import dev.weir.table.Table;
+import dev.weir.tool.Call;
+import java.io.IOException;
+import java.time.InstantSource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+
+/// Gives every answer a handle, and lets other toolsets read one back. Keeping a result takes no
+/// slot and no worker.
+public final class Scratch {
+  private final Spaces spaces;
+  private final Engine engine;
+
+  public Scratch(
+      Settings settings, Store store, Engine engine, TempFolder temp, InstantSource clock) {
+    this.spaces = new Spaces(Quota.of(settings), store, temp, clock);
+    this.engine = engine;
+  }
+
+  /// Keeps a table whose column names differ in more than letter case, and returns its handle.
+  public String keep(Call call, Table table, Origin origin) {
+    return add(call, new Content.Held(table), origin);
+  }
+
+  /// Keeps all the rows of `query`, of which `result` has the first. Unless those are all, the
+  /// query is kept instead, and is run only if the handle is used. So it must read fixed files, and
+  /// no clock.
+  public String keep(Call call, Result result, Sandbox sandbox, Sql query, Origin origin) {
+    return add(
+        call,
+        Results.fitsMemory(result)
+            ? new Content.Held(result.rows())
+            : new Content.Planned(sandbox, query, result.rows().columns()),
+        origin);
+  }
+
+  /// Keeps a table, and gives the answer that shows its head.
+  public TableAnswer answer(
+      Call call, Table table, Origin origin, Optional<Integer> limit, List<String> warnings) {
+    return TableAnswer.of(keep(call, table, origin), table, table.rowCount(), limit, warnings);
+  }
+
+  /// Refuses, with the estimate, a table of this many [Table#bytes] that could not be kept. Call it
+  /// before the work.
+  public void requireRoom(Call call, long bytes) {
+    spaces.of(call.caller()).quota().requireMemory(bytes);
+  }
+
+  /// A scratch table with the grants it rests on, which belong in the [Origin] of anything made
+  /// from it.
+  public record Read(Table table, Set<Grant> grants) {}
+
+  /// All of one of the caller's tables or views. It may take a slot, so call it while holding none.
+  public Read read(Call call, String name, SqlAdditions additions)
+      throws IOException, InterruptedException {
+    Runner runner = runner(call, additions);
+    Set<Grant> grants = Inputs.of(runner.wholeOf(name), runner.space()).grants();
+    List<Table> pages = new ArrayList<>();
+    AtomicLong bytes = new AtomicLong();
+    runner.readPages(
+        name,
+        page -> {
+          requireRoom(call, bytes.addAndGet(page.bytes()));
+          pages.add(page);
+        });
+    Table first = pages.getFirst();
+    return new Read(
+        pages.size() == 1
+            ? first
+            : new Rows(
+                first.columns(),
+                pages.stream().flatMap(page -> page.head(Integer.MAX_VALUE).stream()).toList()),
+        grants);
+  }
+
+  Runner runner(Call call, SqlAdditions additions) {
+    return new Runner(call, spaces.of(call.caller()), engine, additions);
+  }
+
+  private String add(Call call, Content content, Origin origin) {
+    return spaces.of(call.caller()).addHandle(content, origin).name().spelling();
+  }
+}

@@ -1,0 +1,168 @@
+package dev.weir.scratch;
+
+import static dev.weir.scratch.ScratchCode.FORBIDDEN_SQL;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.weir.engine.Guard;
+import dev.weir.engine.Session;
+import dev.weir.engine.SqlTree;
+import dev.weir.tool.Json;
+import dev.weir.tool.Refusal;
+import dev.weir.tool.Spelling;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/// The first line of defence: lets through only a query that reads, and reads nothing but scratch
+/// tables.
+final class ScratchGuard {
+  private static final Set<String> CLAUSES =
+      Set.of(
+          "SELECT_NODE",
+          "SET_OPERATION_NODE",
+          "RECURSIVE_CTE_NODE",
+          "BASE_TABLE",
+          "SUBQUERY",
+          "JOIN",
+          "TABLE_FUNCTION",
+          "EXPRESSION_LIST",
+          "PIVOT",
+          "SHOW_REF",
+          "EMPTY",
+          "ORDER_MODIFIER",
+          "LIMIT_MODIFIER",
+          "DISTINCT_MODIFIER",
+          "ORDER_DEFAULT",
+          "ASCENDING",
+          "DESCENDING");
+  private static final Set<String> EXPRESSIONS =
+      Set.of(
+          "BETWEEN",
+          "CASE",
+          "CAST",
+          "COLLATE",
+          "COLUMN_REF",
+          "COMPARISON",
+          "CONJUNCTION",
+          "CONSTANT",
+          "FUNCTION",
+          "LAMBDA",
+          "OPERATOR",
+          "POSITIONAL_REFERENCE",
+          "STAR",
+          "SUBQUERY",
+          "TYPE",
+          "WINDOW");
+  private static final Set<String> TABLE_FUNCTIONS =
+      Set.of(
+          "range",
+          "generate_series",
+          "unnest",
+          "repeat",
+          "repeat_row",
+          "json_each",
+          "json_tree",
+          "pg_timezone_names",
+          "pragma_version",
+          "pragma_platform",
+          "pragma_collations");
+  private static final Set<String> OWN_SCHEMAS = Set.of("temp", "main");
+
+  private final Guard guard;
+  private final String readers;
+
+  ScratchGuard(SqlAdditions additions) {
+    Set<String> functions = new HashSet<>(additions.functionNames());
+    try (InputStream list =
+        requireNonNull(ScratchGuard.class.getResourceAsStream("functions.txt"))) {
+      new String(list.readAllBytes(), UTF_8)
+          .lines()
+          .filter(line -> !line.startsWith("#"))
+          .forEach(line -> functions.addAll(List.of(line.split(" ", -1))));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    guard = new Guard(CLAUSES, EXPRESSIONS, functions, TABLE_FUNCTIONS);
+    readers =
+        Stream.concat(
+                Stream.of("range", "generate_series", "unnest", "json_each"),
+                additions.sources().stream().map(TableSource::name))
+            .collect(joining(", "));
+  }
+
+  Query check(Session session, String sql) throws InterruptedException {
+    SqlTree tree = SqlTree.parse(session, List.of(sql)).getFirst();
+    if (tree instanceof SqlTree.NotOneQuery) {
+      tree =
+          SqlTree.parse(session, List.of(OpenPivots.closed(sql))).getFirst()
+                  instanceof SqlTree.Parsed parsed
+              ? parsed
+              : tree;
+    }
+    return switch (tree) {
+      case SqlTree.Parsed(JsonNode node) -> check(sql, node);
+      case SqlTree.Malformed malformed -> throw SqlErrors.malformed(sql, malformed);
+      case SqlTree.NotOneQuery _ ->
+          throw Refusal.of(FORBIDDEN_SQL, "This is not one query that only reads.")
+              .next(Statement.FORMS);
+    };
+  }
+
+  private Query check(String sql, JsonNode tree) {
+    Guard.Uses uses;
+    try {
+      uses = guard.check(tree);
+    } catch (Guard.Violation violation) {
+      throw refusal(violation);
+    }
+    Set<String> tables = new LinkedHashSet<>();
+    uses.tables().forEach(path -> tables.add(tableName(path)));
+    Set<String> functions = new HashSet<>();
+    Set<String> variables = new LinkedHashSet<>();
+    for (JsonNode call : uses.calls()) {
+      functions.add(Guard.functionName(call));
+      if (Guard.functionName(call).equals("getvariable")) {
+        variables.add(variableName(call));
+      }
+    }
+    return new Query(sql, tree, tables, variables, functions, !uses.tableFunctions().isEmpty());
+  }
+
+  /// A name in any other schema stays whole, and so matches no scratch table.
+  private static String tableName(List<String> path) {
+    boolean isOwn = path.size() == 2 && OWN_SCHEMAS.contains(Guard.fold(path.getFirst()));
+    return isOwn ? path.getLast() : String.join(".", path);
+  }
+
+  private static String variableName(JsonNode call) {
+    List<JsonNode> arguments = Guard.arguments(call);
+    JsonNode literal = arguments.size() == 1 ? arguments.getFirst().path("literal") : Json.object();
+    if (!literal.has("text")) {
+      throw Refusal.of(FORBIDDEN_SQL, "getvariable takes the variable's name as plain text.")
+          .next("Write getvariable('name').");
+    }
+    return literal.path("text").asString();
+  }
+
+  private Refusal refusal(Guard.Violation violation) {
+    Refusal refusal = Refusal.of(FORBIDDEN_SQL, "run_sql does not have %s.", violation.phrase());
+    return switch (violation.kind()) {
+      case CONSTRUCT -> refusal.next("It only reads, and takes values written into the SQL.");
+      case FUNCTION ->
+          refusal
+              .suggesting(Spelling.closest(violation.name(), new TreeSet<>(guard.functions())))
+              .next("It has DuckDB's functions, but none that reads settings or files.");
+      case TABLE_FUNCTION ->
+          refusal.next("FROM takes scratch tables, subqueries, and %s.", readers);
+    };
+  }
+}

@@ -1,0 +1,49 @@
+package dev.weir.scratch;
+
+import dev.weir.config.TempFolder;
+import dev.weir.store.Store;
+import dev.weir.tool.Caller;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/// Where every caller's scratch tables are kept: in this process, and its temporary folder.
+final class Spaces {
+  private static final Duration SWEEP_INTERVAL = Duration.ofSeconds(1);
+
+  private final Map<String, Space> byCaller = new ConcurrentHashMap<>();
+  private final Quota quota;
+  private final Store store;
+  private final TempFolder temp;
+  private final InstantSource clock;
+  private volatile Instant nextSweep = Instant.MIN;
+
+  Spaces(Quota quota, Store store, TempFolder temp, InstantSource clock) {
+    this.quota = quota;
+    this.store = store;
+    this.temp = temp;
+    this.clock = clock;
+  }
+
+  Space of(Caller caller) {
+    if (clock.instant().isAfter(nextSweep)) {
+      nextSweep = clock.instant().plus(SWEEP_INTERVAL);
+      sweep();
+    }
+    return byCaller.computeIfAbsent(
+        caller.id(), _ -> new Space(quota, new HandleNumbers(caller, store), temp, clock));
+  }
+
+  /// Ends what has expired. If the heap is still too full, whoever holds the most gives way.
+  private void sweep() {
+    byCaller.values().forEach(Space::expire);
+    while (byCaller.values().stream().mapToLong(Space::memory).sum() > Quota.SHARED_MEMORY) {
+      byCaller.values().stream()
+          .max(Comparator.comparingLong(Space::memory))
+          .ifPresent(Space::shed);
+    }
+  }
+}
