@@ -1,0 +1,69 @@
+package dev.weir.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static picocli.CommandLine.ScopeType.INHERIT;
+
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/// The `weir` command.
+@Command(
+    name = "weir",
+    description = "An MCP server through which AI agents answer questions from your data.",
+    synopsisSubcommandLabel = "COMMAND",
+    subcommands = CommandLine.HelpCommand.class)
+public final class Main {
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      scope = INHERIT,
+      description = "Show this help.")
+  boolean wantsHelp;
+
+  @Option(names = "--version", versionHelp = true, description = "Show the version.")
+  boolean wantsVersion;
+
+  private Main() {}
+
+  public static void main(String[] arguments) {
+    System.exit(run(writer(FileDescriptor.out), writer(FileDescriptor.err), arguments));
+  }
+
+  /// Runs one command line, and returns its exit status.
+  public static int run(PrintWriter out, PrintWriter err, String... arguments) {
+    CommandLine line = new CommandLine(new Main());
+    Stream.of(DoorWiring.COMMANDS).flatMap(List::stream).forEach(line::addSubcommand);
+    line.getCommandSpec().version("Weir " + version());
+    SharedFlags.addTo(line.getCommandSpec());
+    try {
+      return line.setOut(out)
+          .setErr(err)
+          .setExpandAtFiles(false)
+          .setCaseInsensitiveEnumValuesAllowed(true)
+          .setUsageHelpWidth(100)
+          .setParameterExceptionHandler((mistake, _) -> Failures.reportUsage(mistake))
+          .setExecutionExceptionHandler((failure, _, _) -> Failures.report(failure, err))
+          .execute(arguments);
+    } finally {
+      out.flush();
+      err.flush();
+    }
+  }
+
+  /// From the jar's manifest, which classes outside a jar lack.
+  static String version() {
+    return Objects.requireNonNullElse(
+        Main.class.getPackage().getImplementationVersion(), "unreleased");
+  }
+
+  private static PrintWriter writer(FileDescriptor stream) {
+    return new PrintWriter(new FileOutputStream(stream), true, UTF_8);
+  }
+}

@@ -1,0 +1,89 @@
+package dev.weir.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.config.Settings;
+import dev.weir.config.Workspace;
+import dev.weir.tool.CommonCode;
+import dev.weir.tool.Refusal;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+/// A command that works on an open [Weir]. To fail, it throws a [Refusal].
+///
+/// Ctrl-C and SIGTERM interrupt [#run], and Weir is closed before the process ends.
+abstract class WeirCommand implements Callable<Integer> {
+  private static final Duration TIME_TO_UNWIND = Duration.ofSeconds(3);
+
+  @Spec private @Nullable CommandSpec spec;
+
+  abstract void run(Weir weir) throws IOException, InterruptedException;
+
+  /// The folder that `-w` names, or else the current one.
+  Workspace workspace() {
+    return SharedFlags.workspace(spec());
+  }
+
+  /// For commands that store nothing, to which a missing folder can only be a slip.
+  final Workspace existingWorkspace() {
+    Workspace workspace = SharedFlags.workspace(spec());
+    if (!Files.isDirectory(workspace.root())) {
+      throw Refusal.of(CommonCode.NOT_FOUND, "There is no workspace folder %s.", workspace.root())
+          .next("Check the path after -w, or make the folder.");
+    }
+    return workspace;
+  }
+
+  final CommandSpec spec() {
+    return requireNonNull(spec);
+  }
+
+  final PrintWriter out() {
+    return spec().commandLine().getOut();
+  }
+
+  final PrintWriter err() {
+    return spec().commandLine().getErr();
+  }
+
+  @Override
+  public final Integer call() throws IOException, InterruptedException {
+    Workspace workspace = workspace();
+    Settings settings =
+        Settings.read(
+            Weir.declaredSettings(), SharedFlags.settings(spec()), System.getenv(), workspace);
+    CountDownLatch closed = new CountDownLatch(1);
+    try (Weir weir = new Weir(workspace, settings)) {
+      Thread command = Thread.currentThread();
+      Runtime.getRuntime()
+          .addShutdownHook(new Thread(() -> stop(command, weir, closed), "shutdown"));
+      run(weir);
+      return ExitCode.OK;
+    } finally {
+      closed.countDown();
+    }
+  }
+
+  private static void stop(Thread command, Weir weir, CountDownLatch closed) {
+    if (closed.getCount() == 0) {
+      return;
+    }
+    command.interrupt();
+    try {
+      if (!closed.await(TIME_TO_UNWIND.toMillis(), TimeUnit.MILLISECONDS)) {
+        weir.close();
+      }
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}
