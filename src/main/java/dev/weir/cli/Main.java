@@ -6,6 +6,7 @@ import static picocli.CommandLine.ScopeType.INHERIT;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -17,8 +18,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "weir",
     description = "An MCP server through which AI agents answer questions from your data.",
-    synopsisSubcommandLabel = "COMMAND",
-    subcommands = CommandLine.HelpCommand.class)
+    synopsisSubcommandLabel = "COMMAND")
 public final class Main {
   @Option(
       names = {"-h", "--help"},
@@ -50,11 +50,19 @@ public final class Main {
           .setUsageHelpWidth(100)
           .setParameterExceptionHandler((mistake, _) -> Failures.reportUsage(mistake))
           .setExecutionExceptionHandler((failure, _, _) -> Failures.report(failure, err))
-          .execute(arguments);
+          .execute(withHelpAsFlag(arguments));
     } finally {
       out.flush();
       err.flush();
     }
+  }
+
+  /// `weir help load` means `weir load --help`.
+  private static String[] withHelpAsFlag(String[] arguments) {
+    return arguments.length > 0 && arguments[0].equals("help")
+        ? Stream.concat(Arrays.stream(arguments).skip(1), Stream.of("--help"))
+            .toArray(String[]::new)
+        : arguments;
   }
 
   /// From the jar's manifest, which classes outside a jar lack.

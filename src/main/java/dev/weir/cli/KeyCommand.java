@@ -1,0 +1,65 @@
+package dev.weir.cli;
+
+import dev.weir.access.Keys;
+import dev.weir.access.Users;
+import dev.weir.config.Workspace;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "key",
+    description = "Create, list and remove the keys with which users sign in.",
+    subcommands = {KeyCommand.Create.class, KeyCommand.Show.class, KeyCommand.Remove.class})
+final class KeyCommand {
+  private KeyCommand() {}
+
+  @Command(
+      name = "create",
+      description = "Print a new key. Only its hash is kept, so it is shown just this once.")
+  static final class Create extends WeirCommand {
+    @Parameters(paramLabel = "USER", description = "The user's name.")
+    String user = "";
+
+    @Override
+    void run(Weir weir) {
+      out().println(new Keys(weir.store()).create(new Users(weir.store()).named(user)));
+    }
+  }
+
+  @Command(name = "list", description = "List the keys by their ids.")
+  static final class Show extends WeirCommand {
+    @Override
+    Workspace workspace() {
+      return existingWorkspace();
+    }
+
+    @Override
+    void run(Weir weir) {
+      List<List<String>> rows =
+          new Keys(weir.store())
+              .list().stream()
+                  .map(
+                      key ->
+                          List.of(
+                              key.id(),
+                              key.userName(),
+                              key.created().truncatedTo(ChronoUnit.SECONDS).toString()))
+                  .toList();
+      out().print(TextTable.of(List.of("id", "user", "created"), rows));
+    }
+  }
+
+  @Command(name = "remove", description = "Remove a key, which stops working at once.")
+  static final class Remove extends WeirCommand {
+    @Parameters(paramLabel = "KEY", description = "Its id from 'weir key list', or the key itself.")
+    String key = "";
+
+    @Override
+    void run(Weir weir) {
+      new Keys(weir.store()).remove(key);
+      out().println("Removed the key.");
+    }
+  }
+}

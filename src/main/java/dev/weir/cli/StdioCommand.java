@@ -1,0 +1,31 @@
+package dev.weir.cli;
+
+import dev.weir.config.Workspace;
+import dev.weir.mcp.StdioTransport;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import picocli.CommandLine.Command;
+
+@Command(
+    name = "stdio",
+    description = {
+      "Serve one agent on standard input and output, as the workspace's owner.",
+      "--read-only leaves out the tools that write, --allow-delete adds those that delete, and"
+          + " --toolsets picks among them."
+    })
+final class StdioCommand extends WeirCommand {
+  @Override
+  Workspace workspace() {
+    return existingWorkspace();
+  }
+
+  @Override
+  void run(Weir weir) throws InterruptedException {
+    // One stray line from a library would cost the client a reply.
+    System.setOut(System.err);
+    weir.warmUp();
+    new StdioTransport(
+            DoorWiring.mcp(weir, Door.STDIO), System.in, new FileOutputStream(FileDescriptor.out))
+        .serve();
+  }
+}

@@ -1,0 +1,36 @@
+package dev.weir.http;
+
+import jakarta.servlet.http.HttpServletRequest;
+import java.io.IOException;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.nio.channels.SocketChannel;
+import java.util.function.BooleanSupplier;
+import org.eclipse.jetty.ee11.servlet.ServletContextRequest;
+
+/// Notices that a client has closed its connection. Jetty would only when the reply is written.
+final class HangUps {
+  private HangUps() {}
+
+  /// To be asked once the request's body has been read.
+  static BooleanSupplier of(HttpServletRequest request) {
+    Object transport =
+        ServletContextRequest.getServletContextRequest(request)
+            .getConnectionMetaData()
+            .getConnection()
+            .getEndPoint()
+            .getTransport();
+    return () -> transport instanceof SocketChannel channel && hasEnded(channel);
+  }
+
+  /// A socket that is readable with nothing to read has ended. Reading it to find out could take
+  /// bytes from the next request.
+  private static boolean hasEnded(SocketChannel channel) {
+    try (Selector selector = Selector.open()) {
+      channel.register(selector, SelectionKey.OP_READ);
+      return selector.selectNow() > 0 && channel.socket().getInputStream().available() == 0;
+    } catch (IOException _) {
+      return !channel.isOpen();
+    }
+  }
+}

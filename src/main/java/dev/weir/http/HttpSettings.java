@@ -1,0 +1,59 @@
+package dev.weir.http;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.config.Setting;
+import java.net.URI;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/// Where the HTTP door listens, and under which names it may be reached.
+public final class HttpSettings {
+  static final Setting<String> HOST =
+      Setting.of(
+          "host", "The address on which 'weir serve' listens.", "127.0.0.1", HttpSettings::host);
+  static final Setting<Integer> PORT =
+      Setting.integer(
+          "port", "The port on which 'weir serve' listens; 0 takes any free one.", 8765, 0, 65_535);
+  static final Setting<Optional<URI>> PUBLIC_URL =
+      Setting.optional(
+          "public_url",
+          "How clients reach the server from elsewhere, such as https://weir.example.com. Download"
+              + " links start with it.",
+          HttpSettings::publicUrl);
+  static final Setting<List<String>> ALLOWED_HOSTS =
+      Setting.list(
+          "allowed_hosts",
+          "Further names, without ports, that a request's Host header may hold.",
+          "",
+          HttpSettings::host);
+  static final Setting<List<String>> ALLOWED_ORIGINS =
+      Setting.list(
+          "allowed_origins",
+          "Further values that a request's Origin header may hold.",
+          "",
+          origin -> origin.toLowerCase(Locale.ROOT));
+
+  public static final List<Setting<?>> ALL =
+      List.of(HOST, PORT, PUBLIC_URL, ALLOWED_HOSTS, ALLOWED_ORIGINS);
+
+  private HttpSettings() {}
+
+  /// As a URL spells it: an IPv6 address stands in brackets.
+  private static String host(String text) {
+    try {
+      return requireNonNull(new URI("http", text, null, null).getHost()).toLowerCase(Locale.ROOT);
+    } catch (java.net.URISyntaxException _) {
+      throw new IllegalArgumentException("a host's name or address, without a port");
+    }
+  }
+
+  private static URI publicUrl(String text) {
+    if (!text.matches(
+        "(?i)https?://([a-z0-9]([a-z0-9.-]*[a-z0-9])?|\\[[0-9a-f:]+])(:\\d{1,5})?(/|/mcp)?")) {
+      throw new IllegalArgumentException("a URL without a path, such as https://weir.example.com");
+    }
+    return URI.create(text.toLowerCase(Locale.ROOT).replaceFirst("(?<!/)/(mcp)?$", ""));
+  }
+}

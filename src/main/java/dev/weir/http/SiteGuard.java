@@ -1,0 +1,43 @@
+package dev.weir.http;
+
+import dev.weir.config.Settings;
+import jakarta.servlet.http.HttpServletRequest;
+import java.net.URI;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+
+/// Keeps web pages out. A page can send requests to a local port, where its `Origin` gives it away,
+/// or point its own name at that port, where the `Host` does.
+final class SiteGuard {
+  private static final List<String> LOOPBACK = List.of("localhost", "127.0.0.1", "[::1]");
+
+  private final Set<String> hosts = new HashSet<>(LOOPBACK);
+  private final Set<String> origins = new HashSet<>();
+
+  SiteGuard(Settings settings, URI base, int port) {
+    hosts.add(settings.get(HttpSettings.HOST));
+    hosts.add(base.getHost());
+    hosts.addAll(settings.get(HttpSettings.ALLOWED_HOSTS));
+    LOOPBACK.forEach(host -> origins.add("http://" + host + ":" + port));
+    origins.add(base.toString());
+    origins.addAll(settings.get(HttpSettings.ALLOWED_ORIGINS));
+  }
+
+  /// Why the request may not come in, if it may not.
+  Optional<String> objection(HttpServletRequest request) {
+    String host = request.getServerName().toLowerCase(Locale.ROOT);
+    if (!hosts.contains(host) && !host.equals(request.getLocalAddr())) {
+      return Optional.of(
+          "Weir does not answer to this Host. Its operator can set public_url or allowed_hosts.");
+    }
+    String origin = request.getHeader("Origin");
+    if (origin != null && !origins.contains(origin.toLowerCase(Locale.ROOT))) {
+      return Optional.of(
+          "Weir takes no requests from this Origin. Its operator can set allowed_origins.");
+    }
+    return Optional.empty();
+  }
+}

@@ -1,0 +1,97 @@
+package dev.weir.mcp;
+
+import dev.weir.tool.Caller;
+import dev.weir.tool.Json;
+import dev.weir.tool.Toolbox;
+import io.modelcontextprotocol.common.McpTransportContext;
+import io.modelcontextprotocol.json.McpJsonMapper;
+import io.modelcontextprotocol.json.jackson3.JacksonMcpJsonMapper;
+import io.modelcontextprotocol.modern.JsonRpc.JSONRPCNotification;
+import io.modelcontextprotocol.modern.JsonRpc.JSONRPCRequest;
+import io.modelcontextprotocol.modern.McpSchema;
+import io.modelcontextprotocol.modern.server.McpRequestContext;
+import io.modelcontextprotocol.modern.server.McpServer;
+import io.modelcontextprotocol.modern.server.McpTransportResponse;
+import io.modelcontextprotocol.modern.server.RequestStateCodec;
+import java.time.Duration;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import reactor.core.publisher.Mono;
+
+/// A [Toolbox] as an MCP server of both eras, whatever carries the messages.
+public final class McpService {
+  /// The size of the largest message that either transport takes.
+  public static final int MOST_MESSAGE_BYTES = 2 << 20;
+
+  static final String TOO_LARGE =
+      "A message may hold 2 MiB at most. Put large input in a file, and name that.";
+  static final McpJsonMapper MAPPER = new JacksonMcpJsonMapper(Json.MAPPER);
+
+  private static final String EXCHANGE = Exchange.class.getName();
+  private static final Duration TIME_TO_UNWIND = Duration.ofSeconds(1);
+
+  private final McpServer server;
+  private final Handshake handshake;
+  private final Exchanges exchanges = new Exchanges();
+
+  public McpService(Toolbox toolbox, String version, String instructions) {
+    McpSchema.Implementation identity =
+        McpSchema.Implementation.builder("weir", version).title("Weir").build();
+    server =
+        McpServer.builder()
+            .serverInfo(identity)
+            .instructions(instructions)
+            .jsonMapper(MAPPER)
+            .requestStateCodec(new NoRequestState())
+            .discoverCache(0, McpSchema.CacheScope.PRIVATE)
+            .feature(new ToolMethods(toolbox))
+            .build();
+    handshake = new Handshake(server, identity, instructions);
+  }
+
+  /// Cancels the calls that are running, and waits a moment for them to end.
+  public void stopCalls() throws InterruptedException {
+    exchanges.stopAll(TIME_TO_UNWIND);
+  }
+
+  Exchanges exchanges() {
+    return exchanges;
+  }
+
+  /// The work is done on the thread that subscribes.
+  Mono<McpTransportResponse> handle(McpTransportContext context, JSONRPCRequest request) {
+    return switch (exchange(context).era()) {
+      case HANDSHAKE -> handshake.handle(context, request);
+      case STATELESS -> server.handleBlocking(context, request);
+    };
+  }
+
+  void notice(Caller caller, JSONRPCNotification notification) {
+    Object requestId = Params.fields(notification.params()).get("requestId");
+    if (notification.method().equals(McpSchema.METHOD_NOTIFICATION_CANCELLED)
+        && requestId != null) {
+      exchanges.withdraw(caller, requestId);
+    }
+  }
+
+  static McpTransportContext context(Exchange exchange) {
+    return McpTransportContext.create(Map.of(EXCHANGE, exchange));
+  }
+
+  static Exchange exchange(McpTransportContext context) {
+    return (Exchange) context.get(EXCHANGE);
+  }
+
+  /// No tool asks the client for more input. The SDK's default would make a key, and warn of it.
+  private static final class NoRequestState implements RequestStateCodec {
+    @Override
+    public String seal(McpRequestContext request, String state) {
+      throw new UnsupportedOperationException("Weir keeps no request state");
+    }
+
+    @Override
+    public @Nullable String open(McpRequestContext request, String sealed) {
+      return null;
+    }
+  }
+}
