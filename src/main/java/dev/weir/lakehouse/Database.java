@@ -1,0 +1,130 @@
+package dev.weir.lakehouse;
+
+import static dev.weir.tool.CommonCode.INVALID_ARGUMENT;
+import static dev.weir.tool.CommonCode.NOT_FOUND;
+
+import dev.weir.engine.Sandbox;
+import dev.weir.lakehouse.Catalog.Kind;
+import dev.weir.lakehouse.scan.LocalFiles;
+import dev.weir.tool.Refusal;
+import dev.weir.tool.Spelling;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import org.apache.iceberg.view.ViewMetadata;
+import org.apache.iceberg.view.ViewMetadataParser;
+
+/// A database as one caller may see it, for the length of one call.
+public final class Database {
+  private final Lakehouse lakehouse;
+  private final DatabaseRow row;
+
+  Database(Lakehouse lakehouse, DatabaseRow row) {
+    this.lakehouse = lakehouse;
+    this.row = row;
+  }
+
+  public String id() {
+    return row.id();
+  }
+
+  public String name() {
+    return row.name();
+  }
+
+  /// The folders that a worker needs to run this caller's scans.
+  public Sandbox sandbox() {
+    return Sandbox.of(folder());
+  }
+
+  /// Refuses a namespace that is not there, and the root, which holds nothing itself.
+  public void requireNamespace(Namespace namespace) {
+    if (namespace.isRoot()) {
+      throw Refusal.of(INVALID_ARGUMENT, "The argument 'namespace' needs at least one part.")
+          .next("Call list_namespaces to see them.");
+    }
+    List<List<String>> all = catalog(Catalog::namespaces);
+    if (all.stream().noneMatch(levels -> isWithin(levels, namespace))) {
+      throw Refusal.of(
+              NOT_FOUND, "Database '%s' has no namespace '%s'.", name(), namespace.dotted())
+          .suggesting(
+              Spelling.closest(
+                  namespace.dotted(),
+                  all.stream().map(levels -> String.join(".", levels)).toList()))
+          .next("Call list_namespaces to see them.");
+    }
+  }
+
+  /// The table as it is now. Empty if the caller can read no table of that name.
+  public Optional<LakeTable> table(TableName name) {
+    return catalog(catalog -> catalog.metadataLocation(Kind.TABLE, name))
+        .map(location -> lakehouse.tables().get(folder(), name, location));
+  }
+
+  /// The tables directly in a namespace, by name.
+  public List<TableName> tables(Namespace namespace) {
+    return list(Kind.TABLE, namespace);
+  }
+
+  List<TableName> list(Kind kind, Namespace namespace) {
+    return catalog(catalog -> catalog.list(kind, namespace));
+  }
+
+  List<Namespace> children(Namespace parent) {
+    if (!parent.isRoot()) {
+      requireNamespace(parent);
+    }
+    int depth = parent.levels().size() + 1;
+    return catalog(Catalog::namespaces).stream()
+        .filter(levels -> levels.size() >= depth && isWithin(levels, parent))
+        .map(levels -> new Namespace(levels.subList(0, depth)))
+        .distinct()
+        .sorted(Comparator.comparing(child -> child.levels().getLast()))
+        .toList();
+  }
+
+  LakeTable requireTable(TableName name) {
+    return table(name).orElseThrow(() -> missing(Kind.TABLE, name));
+  }
+
+  ViewMetadata requireView(TableName name) {
+    String location =
+        catalog(catalog -> catalog.metadataLocation(Kind.VIEW, name))
+            .orElseThrow(() -> missing(Kind.VIEW, name));
+    return ViewMetadataParser.read(new LocalFiles(folder()), location);
+  }
+
+  private Refusal missing(Kind kind, TableName name) {
+    requireNamespace(name.namespace());
+    if (kind == Kind.TABLE && list(Kind.VIEW, name.namespace()).contains(name)) {
+      return Refusal.of(NOT_FOUND, "'%s' is a view, not a table.", name.dotted())
+          .next("Call describe_view for its definition.");
+    }
+    return Refusal.of(
+            NOT_FOUND,
+            "Namespace '%s' has no %s '%s'.",
+            name.namespace().dotted(),
+            kind.name().toLowerCase(Locale.ROOT),
+            name.name())
+        .suggesting(
+            Spelling.closest(
+                name.name(), list(kind, name.namespace()).stream().map(TableName::name).toList()))
+        .next("Call list_tables to see what it holds.");
+  }
+
+  private static boolean isWithin(List<String> levels, Namespace namespace) {
+    int depth = namespace.levels().size();
+    return levels.size() >= depth && levels.subList(0, depth).equals(namespace.levels());
+  }
+
+  private Path folder() {
+    return lakehouse.folder(id());
+  }
+
+  private <T> T catalog(Function<Catalog, T> question) {
+    return lakehouse.store().read(control -> question.apply(new Catalog(control, id())));
+  }
+}

@@ -1,0 +1,104 @@
+package dev.weir.lakehouse;
+
+import static dev.weir.tool.CommonCode.CONFLICT;
+
+import dev.weir.store.Ids;
+import dev.weir.store.Names;
+import dev.weir.store.Transaction;
+import dev.weir.tool.Refusal;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/// A row of the control database's `databases`.
+record DatabaseRow(
+    String id,
+    String team,
+    String name,
+    Environment environment,
+    String description,
+    String status,
+    long createdAt) {
+  static final String READY = "ready";
+  static final String DELETING = "deleting";
+  private static final String SELECT =
+      "SELECT id, team_id, name, environment, description, status, created_at FROM databases ";
+
+  static Optional<DatabaseRow> find(Transaction control, String id) {
+    return control.first(DatabaseRow::read, SELECT + "WHERE id = ?", id);
+  }
+
+  static List<DatabaseRow> ofTeam(Transaction control, String team) {
+    return control.list(
+        DatabaseRow::read, SELECT + "WHERE team_id = ? ORDER BY name, environment", team);
+  }
+
+  static DatabaseRow create(
+      Transaction control, String team, String name, Environment environment, String description) {
+    DatabaseRow row =
+        new DatabaseRow(
+            Ids.next("db"),
+            team,
+            name,
+            environment,
+            description,
+            READY,
+            System.currentTimeMillis());
+    row.requireFree(control, name);
+    control.update(
+        "INSERT INTO databases (id, team_id, name, environment, description, status, created_at)"
+            + " VALUES (?, ?, ?, ?, ?, ?, ?)",
+        row.id,
+        team,
+        name,
+        environment.label(),
+        description,
+        READY,
+        row.createdAt);
+    return row;
+  }
+
+  DatabaseRow rename(Transaction control, String newName) {
+    requireFree(control, newName);
+    control.update("UPDATE databases SET name = ? WHERE id = ?", newName, id);
+    return new DatabaseRow(id, team, newName, environment, description, status, createdAt);
+  }
+
+  DatabaseRow ready() {
+    if (!status.equals(READY)) {
+      throw Refusal.of(CONFLICT, "Database '%s' is being deleted, and serves nothing.", name)
+          .next("A team administrator can call delete_database again to finish.");
+    }
+    return this;
+  }
+
+  private void requireFree(Transaction control, String wanted) {
+    Names.check("database", wanted);
+    if (ofTeam(control, team).stream()
+        .anyMatch(
+            other ->
+                other.name.equals(wanted)
+                    && other.environment == environment
+                    && !other.id.equals(id))) {
+      throw Refusal.of(
+              CONFLICT,
+              "This team already has a database '%s' in the environment %s.",
+              wanted,
+              environment.label())
+          .next("Choose another name.");
+    }
+  }
+
+  private static DatabaseRow read(ResultSet row) throws SQLException {
+    return new DatabaseRow(
+        row.getString(1),
+        row.getString(2),
+        row.getString(3),
+        Environment.valueOf(row.getString(4).toUpperCase(Locale.ROOT)),
+        row.getString(5),
+        row.getString(6),
+        row.getLong(7));
+  }
+}

@@ -1,0 +1,75 @@
+package dev.weir.lakehouse;
+
+import dev.weir.engine.Sql;
+import dev.weir.lakehouse.scan.Scanner;
+import dev.weir.lakehouse.scan.TableState;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.expressions.Expression;
+
+/// An Iceberg table, pinned to the state at which it was read. Later commits do not show in it.
+public final class LakeTable {
+  private final TableName name;
+  private final TableState state;
+  private final Scanner scanner;
+
+  LakeTable(TableName name, TableState state, Scanner scanner) {
+    this.name = name;
+    this.state = state;
+    this.scanner = scanner;
+  }
+
+  public TableName name() {
+    return name;
+  }
+
+  public Schema schema() {
+    return state.schema();
+  }
+
+  public Optional<String> comment() {
+    return Optional.ofNullable(metadata().properties().get("comment"));
+  }
+
+  /// Empty before the first commit.
+  public OptionalLong snapshotId() {
+    return state.snapshot().stream().mapToLong(Snapshot::snapshotId).findFirst();
+  }
+
+  public Optional<Instant> committedAt() {
+    return state.snapshot().map(snapshot -> Instant.ofEpochMilli(snapshot.timestampMillis()));
+  }
+
+  /// Differs whenever the rows or the schema could. It holds a path, so it is not for callers.
+  public String version() {
+    return state.version();
+  }
+
+  /// The table as of one of its snapshots, with the schema it had then.
+  public LakeTable at(long snapshotId) {
+    return new LakeTable(name, state.at(snapshotId), scanner);
+  }
+
+  /// A SELECT, without parameters, of these top-level columns in the order of the schema. With no
+  /// columns it gives one constant for each row.
+  ///
+  /// Files in which no row can satisfy `pruning` are left out. Other rows that fail it remain, so
+  /// the caller applies its real filter as well.
+  public Sql scan(Set<String> columns, Expression pruning) {
+    return scanner.scan(state, columns, pruning);
+  }
+
+  /// The first rows, from no more files than it takes.
+  Sql head(Set<String> columns, int rows) {
+    return scanner.head(state, columns, rows);
+  }
+
+  TableMetadata metadata() {
+    return state.metadata();
+  }
+}

@@ -1,0 +1,109 @@
+package dev.weir.lakehouse.scan;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.engine.Sql;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintWriter;
+import java.io.UncheckedIOException;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.UUID;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.deletes.PositionDeleteIndex;
+
+/// Applies deletion vectors, which DuckDB cannot read.
+///
+/// Each vector is unpacked once into a file of its non-zero 64-bit words, which the scan joins. So
+/// the SQL stays short however many rows were deleted, and the join holds at most one entry for
+/// every 64 rows. The files can be deleted while Weir is not running.
+final class DeletionVectors {
+  private static final String FOLDER = ".deletion-vectors";
+
+  private DeletionVectors() {}
+
+  /// `vectors` has one for each data file of the branch, in the same order.
+  static Sql clause(TableState table, List<DeleteFile> vectors) {
+    return Sql.of(
+        """
+        LEFT JOIN (
+          SELECT file_index AS file, word, bits FROM read_csv(%s, auto_detect = false,
+            hive_partitioning = false, header = true, columns = {word: 'BIGINT', bits: 'BIGINT'})) AS vector
+        ON vector.file = stored.file_index AND vector.word = stored.file_row_number >> 6
+        WHERE (coalesce(vector.bits, 0) >> (stored.file_row_number & 63)) & 1 = 0\
+        """,
+        table.paths(vectors.stream().map(vector -> unpacked(table, vector)).toList()));
+  }
+
+  private static Path unpacked(TableState table, DeleteFile vector) {
+    if (vector.keyMetadata() != null) {
+      throw table.unreadable("its deletion vectors are encrypted");
+    }
+    Path puffin = table.files().resolve(vector.location());
+    UUID name = UUID.nameUUIDFromBytes((puffin + "@" + vector.contentOffset()).getBytes(UTF_8));
+    Path file = table.database().resolve(FOLDER).resolve(name + ".csv");
+    try {
+      if (!Files.exists(file)) {
+        PositionDeleteIndex positions = read(puffin, vector);
+        Path partial =
+            Files.createTempFile(
+                Files.createDirectories(table.database().resolve(FOLDER)), null, null);
+        try (PrintWriter out = new PrintWriter(partial.toFile(), UTF_8)) {
+          Words words = new Words(out);
+          positions.forEach(words::add);
+          words.finish();
+        }
+        LocalFiles.sync(partial);
+        Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
+      }
+      return file;
+    } catch (NoSuchFileException | IllegalArgumentException | java.nio.BufferUnderflowException _) {
+      throw table.unreadable(
+          "the deletion vector in '%s' is missing or damaged".formatted(puffin.getFileName()));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static PositionDeleteIndex read(Path puffin, DeleteFile vector) throws IOException {
+    try (FileChannel channel = FileChannel.open(puffin)) {
+      InputStream blob = Channels.newInputStream(channel.position(vector.contentOffset()));
+      return PositionDeleteIndex.deserialize(
+          blob.readNBytes(Math.toIntExact(vector.contentSizeInBytes())), vector);
+    }
+  }
+
+  /// Takes positions in rising order.
+  private static final class Words {
+    private final PrintWriter out;
+    private long word;
+    private long bits;
+
+    Words(PrintWriter out) {
+      this.out = out;
+      out.print("word,bits\n");
+    }
+
+    void add(long position) {
+      if (position >> 6 != word) {
+        out.print(word + "," + bits + "\n");
+        word = position >> 6;
+        bits = 0;
+      }
+      bits |= 1L << (position & 63);
+    }
+
+    void finish() throws IOException {
+      out.print(word + "," + bits + "\n");
+      if (out.checkError()) {
+        throw new IOException("Could not unpack a deletion vector");
+      }
+    }
+  }
+}

@@ -1,0 +1,159 @@
+package dev.weir.lakehouse.scan;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.Interner;
+import dev.weir.engine.Sql;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.DeleteFile;
+import org.apache.iceberg.FileContent;
+import org.apache.iceberg.FileFormat;
+import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.StaticTableOperations;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.TableScan;
+import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.io.CloseableIterable;
+
+/// Plans scans, and remembers what cannot change: a snapshot's files, a file's layout, and the SQL
+/// for a choice of files and columns. A warm scan only tests each file against its filter.
+public final class Scanner {
+  private static final int MOST_COLUMN_BOUNDS = 1_000_000;
+  private static final int MOST_LAYOUTS = 100_000;
+  private static final int MOST_SQL_CHARACTERS = 16_000_000;
+
+  private record Choice(String version, Set<String> columns, BitSet files) {}
+
+  private final Cache<String, List<FileScanTask>> plans =
+      Caffeine.newBuilder()
+          .maximumWeight(MOST_COLUMN_BOUNDS)
+          .<String, List<FileScanTask>>weigher((_, tasks) -> weight(tasks))
+          .build();
+  private final Cache<Path, StoredField> layouts =
+      Caffeine.newBuilder().maximumSize(MOST_LAYOUTS).build();
+
+  /// Most files of a table have the same layout, which is then held once.
+  private final Interner<StoredField> distinctLayouts = Interner.newWeakInterner();
+
+  private final Cache<Choice, Sql> statements =
+      Caffeine.newBuilder()
+          .maximumWeight(MOST_SQL_CHARACTERS)
+          .<Choice, Sql>weigher((_, sql) -> sql.text().length())
+          .build();
+
+  public Sql scan(TableState table, Set<String> columns, Expression pruning) {
+    List<FileScanTask> tasks = plan(table);
+    return select(table, columns, tasks, Pruning.survivors(table, pruning, tasks));
+  }
+
+  public Sql head(TableState table, Set<String> columns, int rows) {
+    List<FileScanTask> tasks = plan(table);
+    BitSet chosen = new BitSet();
+    long certain = 0;
+    for (int index = 0; index < tasks.size() && certain < rows; index++) {
+      chosen.set(index);
+      certain += fewestRows(tasks.get(index));
+    }
+    return Sql.of("FROM (%s) LIMIT %s", select(table, columns, tasks, chosen), Sql.number(rows));
+  }
+
+  private static long fewestRows(FileScanTask task) {
+    if (task.deletes().stream()
+        .anyMatch(deletes -> deletes.content() == FileContent.EQUALITY_DELETES)) {
+      return 0;
+    }
+    return Math.max(
+        0,
+        task.file().recordCount()
+            - task.deletes().stream().mapToLong(DeleteFile::recordCount).sum());
+  }
+
+  private Sql select(
+      TableState table, Set<String> columns, List<FileScanTask> tasks, BitSet chosen) {
+    return statements.get(
+        new Choice(table.version(), Set.copyOf(columns), chosen),
+        _ ->
+            new ScanSql(table, columns, file -> layout(table, file))
+                .over(chosen.stream().mapToObj(tasks::get).toList()));
+  }
+
+  private StoredField layout(TableState table, ContentFile<?> file) {
+    Path path = table.files().resolve(file.location());
+    if (file.keyMetadata() != null) {
+      throw table.unreadable("its files are encrypted");
+    }
+    if (file.format() != FileFormat.PARQUET) {
+      throw table
+          .unreadable("it has %s files, and Weir reads Parquet".formatted(file.format()))
+          .next("Rewrite them with write.format.default=parquet.");
+    }
+    return layouts.get(
+        path,
+        _ -> {
+          try {
+            return distinctLayouts.intern(ParquetFooter.layout(path));
+          } catch (NoSuchFileException _) {
+            throw table.unreadable("its file '%s' is missing".formatted(path.getFileName()));
+          } catch (ParquetFooter.Malformed e) {
+            throw table.unreadable(
+                "its file '%s' %s".formatted(path.getFileName(), e.getMessage()));
+          } catch (IOException e) {
+            throw new UncheckedIOException(e);
+          }
+        });
+  }
+
+  /// Every live file with its deletes, oldest first.
+  private List<FileScanTask> plan(TableState table) {
+    return table
+        .snapshot()
+        .map(snapshot -> plans.get(table.version(), _ -> plan(table, snapshot)))
+        .orElse(List.of());
+  }
+
+  private static List<FileScanTask> plan(TableState table, Snapshot snapshot) {
+    if (snapshot.keyId() != null
+        || table.metadata().properties().containsKey(TableProperties.ENCRYPTION_TABLE_KEY)) {
+      throw table.unreadable("it is encrypted");
+    }
+    TableScan scan =
+        new BaseTable(
+                new StaticTableOperations(table.metadata(), table.files()), table.name(), _ -> {})
+            .newScan()
+            .includeColumnStats();
+    if (!snapshot.equals(table.metadata().currentSnapshot())) {
+      scan = scan.useSnapshot(snapshot.snapshotId());
+    }
+    List<FileScanTask> tasks = new ArrayList<>();
+    try (CloseableIterable<FileScanTask> planned = scan.planFiles()) {
+      planned.forEach(tasks::add);
+    } catch (org.apache.iceberg.exceptions.NotFoundException _) {
+      throw table.unreadable("one of its manifests is missing");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    tasks.sort(
+        Comparator.comparingLong((FileScanTask task) -> Deletes.sequence(task.file()))
+            .thenComparing(task -> task.file().location()));
+    return List.copyOf(tasks);
+  }
+
+  private static int weight(List<FileScanTask> tasks) {
+    long weight =
+        tasks.isEmpty()
+            ? 1
+            : (long) tasks.size() * (tasks.getFirst().schema().columns().size() + 4);
+    return (int) Math.min(weight, MOST_COLUMN_BOUNDS / 2);
+  }
+}
