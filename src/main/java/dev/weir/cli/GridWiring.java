@@ -1,16 +1,47 @@
 package dev.weir.cli;
 
+import dev.weir.access.Gate;
+import dev.weir.access.GateSettings;
 import dev.weir.config.Setting;
+import dev.weir.config.Settings;
+import dev.weir.grids.ChunkPool;
+import dev.weir.grids.Grids;
+import dev.weir.grids.io.Remotes;
+import dev.weir.grids.io.Storage;
+import dev.weir.scratch.SqlAdditions;
 import dev.weir.tool.Tool;
 import java.util.List;
+import java.util.stream.Stream;
 
-/// Wires the grids toolset.
+/// Wires the grids toolset, and what it adds to `run_sql`.
 final class GridWiring {
-  static final List<Setting<?>> SETTINGS = List.of();
+  static final List<Setting<?>> SETTINGS =
+      Stream.<List<Setting<?>>>of(GateSettings.ALL, Remotes.SETTINGS, List.of(ChunkPool.MEMORY))
+          .flatMap(List::stream)
+          .toList();
 
-  private GridWiring() {}
+  final Grids grids;
 
-  static List<Tool> tools(Weir weir, Door door) {
+  GridWiring(Weir weir, Door door) {
+    Settings settings = weir.settings();
+    Gate gate =
+        new Gate(
+            weir.workspace(),
+            settings,
+            door == Door.HTTP ? Gate.Fallback.NOTHING : Gate.Fallback.WORKSPACE);
+    grids =
+        new Grids(
+            new Storage(gate, new Remotes(settings)),
+            List.of(),
+            weir.engine().slots(),
+            new ChunkPool(settings));
+  }
+
+  List<Tool> tools() {
     return List.of();
+  }
+
+  SqlAdditions sqlAdditions() {
+    return SqlAdditions.NONE;
   }
 }

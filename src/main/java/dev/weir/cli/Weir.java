@@ -70,8 +70,9 @@ public final class Weir implements AutoCloseable {
   /// The tools that are switched on for this door.
   public Toolbox toolbox(Door door) {
     List<Tool> tools = new ArrayList<>(LakehouseWiring.tools(this));
-    tools.addAll(GridWiring.tools(this, door));
-    tools.addAll(new ScratchTools(scratch, exports, GridSqlWiring.additions(this, door)).tools());
+    GridWiring grids = new GridWiring(this, door);
+    tools.addAll(grids.tools());
+    tools.addAll(new ScratchTools(scratch, exports, grids.sqlAdditions()).tools());
     return new Toolbox(
         joinNamesakes(ToolSettings.select(tools, settings, door)),
         rights::usableTools,

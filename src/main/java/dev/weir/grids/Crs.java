@@ -1,0 +1,171 @@
+package dev.weir.grids;
+
+import dev.weir.tool.CommonCode;
+import dev.weir.tool.Refusal;
+import java.util.Map;
+import java.util.NoSuchElementException;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.locationtech.proj4j.CRSFactory;
+import org.locationtech.proj4j.CoordinateReferenceSystem;
+import org.locationtech.proj4j.CoordinateTransformFactory;
+import org.locationtech.proj4j.Proj4jException;
+import org.locationtech.proj4j.io.Proj4FileReader;
+
+/// A coordinate reference system, with x always first.
+///
+/// A system that cannot be converted can still be named and compared. It is refused only when a
+/// position has to move into it or out of it.
+public final class Crs {
+  public static final Crs WGS84 =
+      new Crs("EPSG:4326", Optional.of("+proj=longlat +datum=WGS84"), true);
+
+  private static final Pattern CODE =
+      Pattern.compile(
+          "(?:EPSG:|urn:ogc:def:crs:EPSG:[\\d.]*:|https?://www.opengis.net/def/crs/EPSG/[\\d.]+/|\\+init=epsg:)?(\\d{4,6})",
+          Pattern.CASE_INSENSITIVE);
+  private static final Pattern CRS84 =
+      Pattern.compile("(?:(?:urn:)?OGC:.*|https?://.*/)?CRS:?84|WGS ?84", Pattern.CASE_INSENSITIVE);
+
+  /// Datums that lie within about two metres of WGS 84, which PROJ too takes for the same.
+  private static final Pattern LIKE_WGS84 =
+      Pattern.compile("\\+datum=(WGS84|NAD83)|\\+towgs84=0(,0)*( |$)|\\+nadgrids=@null");
+
+  /// Datums that are not tied to WGS 84 by name, but whose ellipsoid leaves no doubt.
+  private static final Pattern MODERN_ELLIPSOID = Pattern.compile("\\+ellps=(WGS84|GRS80)");
+
+  private static final Pattern SHIFTED = Pattern.compile("\\+towgs84=|\\+datum=(?!NAD27)");
+  private static final Map<Integer, Crs> BY_CODE = new ConcurrentHashMap<>();
+
+  private final String label;
+  private final Optional<String> parameters;
+  private final boolean isGeographic;
+
+  Crs(String label, Optional<String> parameters, boolean isGeographic) {
+    this.label = label;
+    this.parameters = parameters;
+    this.isGeographic = isGeographic;
+  }
+
+  public static Crs epsg(int code) {
+    return code == 4326 ? WGS84 : BY_CODE.computeIfAbsent(code, Crs::lookUp);
+  }
+
+  /// From an EPSG code in any usual spelling, WKT 1 or 2, PROJJSON or a PROJ string.
+  public static Crs parse(String given) {
+    String text = given.strip();
+    Matcher code = CODE.matcher(text);
+    if (code.matches()) {
+      return epsg(Integer.parseInt(code.group(1)));
+    }
+    if (CRS84.matcher(text).matches()) {
+      return WGS84;
+    }
+    if (text.startsWith("+")) {
+      return fromParameters(text, text);
+    }
+    return CrsText.read(text)
+        .orElseGet(() -> unknown(text.substring(0, Math.min(text.length(), 80))));
+  }
+
+  /// A system that has a name and nothing more.
+  public static Crs unknown(String label) {
+    return new Crs(label, Optional.empty(), false);
+  }
+
+  public static Crs fromParameters(String label, String parameters) {
+    // A datum grid is a file, which the library would open without the gate.
+    boolean namesFile = parameters.replace("+nadgrids=@null", "").contains("nadgrids");
+    return namesFile
+        ? unknown(label)
+        : new Crs(
+            label,
+            Optional.of(parameters.replace("+type=crs", "").strip()),
+            parameters.matches(".*\\+proj=(longlat|latlong).*"));
+  }
+
+  private static Crs lookUp(int code) {
+    String label = "EPSG:" + code;
+    String[] found = new Proj4FileReader().getParameters(label);
+    return found == null ? unknown(label) : fromParameters(label, String.join(" ", found));
+  }
+
+  /// Such as `EPSG:32633`, or the system's name if it has no code.
+  public String label() {
+    return label;
+  }
+
+  public boolean isGeographic() {
+    return isGeographic;
+  }
+
+  Optional<String> parameters() {
+    return parameters;
+  }
+
+  /// A new transform, for one thread.
+  public Transform transformTo(Crs target) {
+    if (equals(target) || (isDegreesOnWgs84() && target.isDegreesOnWgs84())) {
+      return Transform.IDENTITY;
+    }
+    return new Transform(
+        new CoordinateTransformFactory().createTransform(system(), target.system()));
+  }
+
+  private boolean isDegreesOnWgs84() {
+    String text = parameters.orElse("");
+    return isGeographic
+        && !text.contains("+pm=")
+        && (LIKE_WGS84.matcher(text).find()
+            || (!SHIFTED.matcher(text).find() && MODERN_ELLIPSOID.matcher(text).find()));
+  }
+
+  private CoordinateReferenceSystem system() {
+    String text = parameters.orElseThrow(() -> unsupported("its definition is not known"));
+    boolean isSphere = text.matches(".*(\\+R=|\\+a=(\\S+) \\+b=\\2( |$)).*");
+    if (!isSphere
+        && Stream.of(LIKE_WGS84, SHIFTED, MODERN_ELLIPSOID)
+            .noneMatch(each -> each.matcher(text).find())) {
+      throw unsupported("the shift of its datum from WGS 84 is not known");
+    }
+    try {
+      CoordinateReferenceSystem system = new CRSFactory().createFromParameters(label, text);
+      if (!isGeographic && !system.getProjection().hasInverse()) {
+        throw unsupported("its projection is not supported");
+      }
+      return system;
+    } catch (Proj4jException | IllegalArgumentException | NoSuchElementException _) {
+      throw unsupported("its projection is not supported");
+    }
+  }
+
+  private Refusal unsupported(String reason) {
+    return Refusal.of(
+            CommonCode.UNSUPPORTED,
+            "Positions cannot be converted to or from the CRS '%s': %s.",
+            label,
+            reason)
+        .next("Give the file its EPSG code, or reproject it to a common one such as EPSG:4326.");
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Crs crs
+        && parameters.equals(crs.parameters)
+        && (parameters.isPresent() || label.equals(crs.label));
+  }
+
+  @Override
+  public int hashCode() {
+    return parameters.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return label;
+  }
+}

@@ -1,0 +1,16 @@
+package dev.weir.grids.codec;
+
+/// Bytes that are not what their format says. Whoever knows the file and the chunk adds those.
+public final class Damaged extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  public Damaged(String reason) {
+    super(reason, null, false, false);
+  }
+
+  public static void unless(boolean isSound, String reason) {
+    if (!isSound) {
+      throw new Damaged(reason);
+    }
+  }
+}
