@@ -37,6 +37,8 @@ public final class HttpTransport {
     servlet =
         HttpServletMcpTransport.builder(new Requests())
             .endpoint(PATH)
+            // Its default would turn away every Origin, the allowed ones too.
+            .httpHeaderValidator(_ -> {})
             .jsonMapper(McpService.MAPPER)
             .contextExtractor(
                 request ->

@@ -1,0 +1,178 @@
+package dev.weir.mcp;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.weir.cli.Weir;
+import dev.weir.config.Setting;
+import dev.weir.tool.Json;
+import dev.weir.tool.Toolset;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
+
+/// Keeps the generated pages of the manual current. `-Ddocs.update` rewrites them.
+class ReferenceTest {
+  private static final String UPDATE = "mvn test -Dtest=ReferenceTest -Ddocs.update";
+  private static final String NOTICE =
+      "<!-- Generated from the declarations by: " + UPDATE + " -->\n";
+
+  @TempDir private Path folder;
+
+  @Test
+  void toolsPageIsCurrent() throws Exception {
+    JsonNode tools = ToolListTest.list(folder, Map.of("allow_delete", "true"));
+    StringBuilder page = new StringBuilder(NOTICE);
+    page.append(
+        """
+        # Tools
+
+        The whole list is %d tools in %d bytes of JSON, which an agent reads in every conversation. \
+        `--toolsets` narrows it. On stdio, tools that delete are there only with `--allow-delete`; over \
+        HTTP, a user is listed the tools that their roles can use.
+
+        """
+            .formatted(tools.size(), bytes(tools)));
+    page.append(row("Toolset", "Bytes, alone", "Tools")).append(row("---", "---:", "---"));
+    for (Toolset toolset : Toolset.values()) {
+      JsonNode own =
+          ToolListTest.list(folder, Map.of("allow_delete", "true", "toolsets", toolset.label()));
+      String links =
+          own.valueStream()
+              .map(tool -> "[`%1$s`](#%1$s)".formatted(tool.path("name").asString()))
+              .collect(joining(", "));
+      page.append(row(code(toolset.label()), Integer.toString(bytes(own)), links));
+    }
+    tools.forEach(tool -> describe(tool, page));
+    check("tools.md", page);
+  }
+
+  @Test
+  void settingsPageIsCurrent() throws IOException {
+    StringBuilder page = new StringBuilder(NOTICE);
+    page.append(
+        """
+        # Settings
+
+        A setting comes from its flag, its environment variable, the workspace's `weir.yml` or its \
+        default, in that order. An unknown flag or key is an error. A list is written with commas, or as \
+        a list in `weir.yml`.
+
+        ```yaml
+        toolsets: [catalog, semantic, scratch]
+        query_slots: 4
+        ```
+
+        """);
+    page.append(row("Key in `weir.yml`", "Flag", "Variables", "Default", "Meaning"))
+        .append(row("---", "---", "---", "---", "---"));
+    for (Setting<?> setting : Weir.declaredSettings()) {
+      String variables =
+          setting.variables().stream().map(ReferenceTest::code).collect(joining(", "));
+      page.append(
+          row(
+              code(setting.name()),
+              code(setting.flag()),
+              variables,
+              code(setting.fallback()),
+              setting.description()));
+    }
+    check("settings.md", page);
+  }
+
+  private static void describe(JsonNode tool, StringBuilder page) {
+    JsonNode hints = tool.path("annotations");
+    String effect =
+        hints.path("destructiveHint").asBoolean()
+            ? "Deletes."
+            : hints.path("readOnlyHint").asBoolean() ? "Read-only." : "Writes.";
+    page.append(
+        "\n## %s\n\n*%s* %s\n"
+            .formatted(
+                tool.path("name").asString(),
+                effect,
+                markdown(tool.path("description").asString())));
+    if (!tool.at("/inputSchema/properties").isEmpty()) {
+      page.append('\n')
+          .append(row("Argument", "Type", "Default", "Meaning"))
+          .append(row("---", "---", "---", "---"));
+      describeArguments("", tool.path("inputSchema"), page);
+    }
+  }
+
+  private static void describeArguments(String prefix, JsonNode schema, StringBuilder page) {
+    Set<String> required =
+        schema.path("required").valueStream().map(JsonNode::asString).collect(Collectors.toSet());
+    schema
+        .path("properties")
+        .forEachEntry(
+            (name, property) -> {
+              String fallback =
+                  required.contains(name) ? "required" : code(property.path("default").toString());
+              page.append(
+                  row(
+                      code(prefix + name),
+                      type(property),
+                      fallback,
+                      property.path("description").asString()));
+              describeArguments(prefix + name + ".", property, page);
+              describeArguments(prefix + name + "[].", property.path("items"), page);
+            });
+  }
+
+  private static String type(JsonNode schema) {
+    if (schema.has("enum")) {
+      return schema
+          .path("enum")
+          .valueStream()
+          .map(choice -> code(choice.asString()))
+          .collect(joining(", "));
+    }
+    if (schema.has("items")) {
+      return "list of "
+          + type(schema.path("items"))
+          + (schema.has("maxItems") ? ", up to " + schema.path("maxItems") : "");
+    }
+    return schema.path("type").asString()
+        + (schema.has("maximum")
+            ? ", " + schema.path("minimum") + " to " + schema.path("maximum")
+            : "");
+  }
+
+  private static int bytes(JsonNode tools) {
+    return Json.MAPPER.writeValueAsBytes(tools).length;
+  }
+
+  private static String code(String text) {
+    return text.isEmpty() ? "" : "`" + text + "`";
+  }
+
+  private static String markdown(String text) {
+    return text.replaceAll("<(?=[A-Za-z/])", "&lt;");
+  }
+
+  private static String row(String... cells) {
+    return Arrays.stream(cells)
+        .map(cell -> markdown(cell).replace("|", "\\|").replace('\n', ' '))
+        .collect(joining(" | ", "| ", " |\n"));
+  }
+
+  private static void check(String name, CharSequence page) throws IOException {
+    Path file = Path.of("docs", name);
+    if (System.getProperty("docs.update") != null) {
+      Files.writeString(file, page);
+    }
+    assertThat(file)
+        .as("%s is stale. Run: %s", file, UPDATE)
+        .usingCharset(UTF_8)
+        .hasContent(page.toString());
+  }
+}
