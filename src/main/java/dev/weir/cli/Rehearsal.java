@@ -1,0 +1,94 @@
+package dev.weir.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.weir.config.Folders;
+import dev.weir.config.Settings;
+import dev.weir.config.Workspace;
+import dev.weir.mcp.StdioTransport;
+import dev.weir.tool.Json;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/// A short run of everyday work on a throwaway workspace. The launcher has the JVM record it after
+/// each build, so that later starts find those classes loaded and linked (JEP 483).
+///
+/// Nothing here is checked: a step that fails only leaves its classes to be loaded the usual way.
+final class Rehearsal {
+  private static final String CONVERSATION =
+      """
+      {"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25"}}
+      {"jsonrpc":"2.0","method":"notifications/initialized"}
+      {"jsonrpc":"2.0","id":2,"method":"tools/list"}
+      {"jsonrpc":"2.0","id":3,"method":"server/discover"}
+      {"jsonrpc":"2.0","id":4,"method":"tools/call","params":{"name":"list_databases"}}
+      {"jsonrpc":"2.0","id":5,"method":"tools/call","params":{"name":"list_tables","_meta":{"progressToken":1}}}
+      """;
+
+  private final Workspace workspace;
+
+  private Rehearsal(Workspace workspace) {
+    this.workspace = workspace;
+  }
+
+  public static void main(String[] arguments) throws IOException, InterruptedException {
+    Path folder = Files.createTempDirectory("weir-rehearsal-");
+    try {
+      Rehearsal rehearsal = new Rehearsal(new Workspace(folder));
+      rehearsal.runCommands();
+      rehearsal.serve();
+    } finally {
+      Folders.delete(folder);
+    }
+    System.exit(0);
+  }
+
+  private void runCommands() throws IOException {
+    Path orders =
+        Files.writeString(
+            workspace.root().resolve("orders.csv"), "id,day,amount\n1,2026-01-31,9.50\n");
+    weir("user", "add", "ana");
+    weir("load", orders.toString(), "--database", "shop", "--table", "sales.orders");
+    weir("call", "run_sql", "{\"sql\": \"SELECT 1 AS n, 'a' AS text\"}");
+    String database =
+        Json.MAPPER
+            .readTree(weir("call", "list_databases", "--json"))
+            .at("/databases/0/id")
+            .asString("");
+    weir(
+        "call",
+        "preview_rows",
+        "{\"database\": \"%s\", \"namespace\": [\"sales\"], \"table\": \"orders\"}"
+            .formatted(database));
+  }
+
+  private void serve() throws IOException, InterruptedException {
+    Settings settings = Settings.read(Weir.declaredSettings(), Map.of(), Map.of(), workspace);
+    try (Weir weir = new Weir(workspace, settings)) {
+      InputStream requests = new ByteArrayInputStream(CONVERSATION.getBytes(UTF_8));
+      new StdioTransport(
+              DoorWiring.mcp(weir, Door.STDIO), requests, OutputStream.nullOutputStream())
+          .serve();
+    }
+  }
+
+  @CanIgnoreReturnValue
+  private String weir(String... words) {
+    StringWriter out = new StringWriter();
+    Main.run(
+        new PrintWriter(out),
+        new PrintWriter(System.err, true, UTF_8),
+        Stream.concat(Stream.of(words), Stream.of("-w", workspace.root().toString()))
+            .toArray(String[]::new));
+    return out.toString();
+  }
+}
