@@ -73,6 +73,7 @@ final class Bench {
   }
 
   void report(String measure, Timing timing, String note) {
+    System.err.println("  " + measure + ": " + millis(timing.median()) + " ms");
     rows.add(
         List.of(
             suite,

@@ -13,8 +13,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 /// What the doors themselves cost: start-up, and a call that does next to nothing.
 final class DoorsSuite implements Suite {
   private static final String TRIVIAL_TOOL = "list_tables";
-  private static final int STARTS = 7;
-  private static final int WARM_UPS = 10_000;
+  private static final int STARTS = 5;
+  private static final int WARM_UPS = 5_000;
   private static final int CALLS = 2_000;
   private static final int CALLERS = 16;
 
@@ -54,7 +54,7 @@ final class DoorsSuite implements Suite {
     Timing.Action call = () -> client.answer(TRIVIAL_TOOL, Json.object());
     bench.time("trivial call, " + door, WARM_UPS, CALLS, call);
 
-    double[] times = new double[CALLERS * CALLS];
+    double[] times = new double[4 * CALLS];
     AtomicInteger next = new AtomicInteger();
     Callable<Void> caller =
         () -> {

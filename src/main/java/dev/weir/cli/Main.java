@@ -39,13 +39,14 @@ public final class Main {
   /// Runs one command line, and returns its exit status.
   public static int run(PrintWriter out, PrintWriter err, String... arguments) {
     CommandLine line = new CommandLine(new Main());
-    Stream.of(DoorWiring.COMMANDS).flatMap(List::stream).forEach(line::addSubcommand);
+    commandsFor(arguments).forEach(line::addSubcommand);
     line.getCommandSpec().version("Weir " + version());
     SharedFlags.addTo(line.getCommandSpec());
     try {
       return line.setOut(out)
           .setErr(err)
           .setExpandAtFiles(false)
+          .setAllowSubcommandsAsOptionParameters(true)
           .setCaseInsensitiveEnumValuesAllowed(true)
           .setUsageHelpWidth(100)
           .setParameterExceptionHandler((mistake, _) -> Failures.reportUsage(mistake))
@@ -55,6 +56,19 @@ public final class Main {
       out.flush();
       err.flush();
     }
+  }
+
+  /// Reading a command's annotations takes time, so a line that starts with one gets that alone.
+  private static List<Class<?>> commandsFor(String[] arguments) {
+    List<Class<?>> all = Stream.of(DoorWiring.COMMANDS).flatMap(List::stream).toList();
+    List<Class<?>> named =
+        all.stream()
+            .filter(
+                command ->
+                    arguments.length > 0
+                        && command.getAnnotation(Command.class).name().equals(arguments[0]))
+            .toList();
+    return named.isEmpty() ? all : named;
   }
 
   /// `weir help load` means `weir load --help`.
