@@ -2,6 +2,7 @@ package dev.weir.mcp;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.testing.Agent;
 import java.io.IOException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
@@ -32,10 +33,10 @@ class StdioTransportTest {
 
   @Test
   void skipsBlankLinesAndResponsesAndTakesCarriageReturns() throws Exception {
-    peer.sendRaw(
-        "\r\n\n"
-            + "{\"jsonrpc\":\"2.0\",\"id\":5,\"result\":{}}\n"
-            + "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"tools/list\"}\r");
+    peer.sendRaw("\r");
+    peer.sendRaw("");
+    peer.sendRaw(Agent.json("{jsonrpc: '2.0', id: 5, result: {}}").toString());
+    peer.sendRaw(Agent.json("{jsonrpc: '2.0', id: 1, method: 'tools/list'}") + "\r");
 
     assertThat(peer.hangUp())
         .singleElement()
