@@ -7,6 +7,7 @@ import dev.weir.config.TempFolder;
 import dev.weir.config.Workspace;
 import dev.weir.engine.Engine;
 import dev.weir.engine.EngineSettings;
+import dev.weir.lakehouse.Lakehouse;
 import dev.weir.scratch.Exports;
 import dev.weir.scratch.Scratch;
 import dev.weir.scratch.ScratchSettings;
@@ -36,6 +37,7 @@ public final class Weir implements AutoCloseable {
   private final Store store;
   private final Rights rights;
   private final Engine engine;
+  private final Lakehouse lakehouse;
   private final Scratch scratch;
   private final Exports exports;
 
@@ -49,6 +51,7 @@ public final class Weir implements AutoCloseable {
     temp = new TempFolder(settings);
     store = new Store(workspace);
     rights = new Rights(store);
+    lakehouse = new Lakehouse(workspace, store, rights);
     engine = new Engine(settings, List.of(workspace.warehouse()), temp);
     scratch = new Scratch(settings, store, engine, temp, clock);
     exports = new Exports(workspace, settings, rights, clock);
@@ -124,6 +127,10 @@ public final class Weir implements AutoCloseable {
 
   public Rights rights() {
     return rights;
+  }
+
+  public Lakehouse lakehouse() {
+    return lakehouse;
   }
 
   public Engine engine() {

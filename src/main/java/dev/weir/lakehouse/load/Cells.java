@@ -1,0 +1,157 @@
+package dev.weir.lakehouse.load;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.lakehouse.load.Reading.DateOrder;
+import dev.weir.lakehouse.load.Reading.DecimalMark;
+import dev.weir.lakehouse.scan.DuckTypes;
+import java.math.BigDecimal;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import java.util.Set;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types.DecimalType;
+import org.jspecify.annotations.Nullable;
+
+/// Brings the cells of one column to the spelling that DuckDB reads exactly. Its own casts would
+/// round 1.5 into an int, and drop the time from a date.
+record Cells(Type type, DecimalMark mark, DateOrder order) {
+  private static final Set<String> MISSING =
+      Set.of("", "NA", "N/A", "n/a", "#N/A", "NULL", "null", "None", "\\N");
+  private static final Pattern NOT_FINITE = Pattern.compile("(?i)nan|[-+]?inf(inity)?");
+  private static final Pattern UUID_TEXT =
+      Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){3}-\\p{XDigit}{12}");
+  private static final int DIGITS_OF_FLOAT = 9;
+  private static final int FIRST_NANO_YEAR = 1678;
+  private static final int LAST_NANO_YEAR = 2261;
+
+  static boolean canRead(Type type) {
+    return switch (type.typeId()) {
+      case BOOLEAN,
+          INTEGER,
+          LONG,
+          FLOAT,
+          DOUBLE,
+          DATE,
+          TIME,
+          TIMESTAMP,
+          TIMESTAMP_NANO,
+          STRING,
+          UUID ->
+          true;
+      case DECIMAL -> ((DecimalType) type).precision() >= Math.max(1, ((DecimalType) type).scale());
+      default -> false;
+    };
+  }
+
+  /// How programs write "no value". It counts only in a column that is not text.
+  static boolean isMissing(String text) {
+    return text.isEmpty()
+        || (text.length() <= 4 && text.charAt(text.length() - 1) > '9' && MISSING.contains(text));
+  }
+
+  static boolean isNotFinite(String text) {
+    return NOT_FINITE.matcher(text).matches();
+  }
+
+  /// Null for a value that does not fit.
+  @Nullable String standard(String text) {
+    return switch (type.typeId()) {
+      case BOOLEAN ->
+          switch (text.toLowerCase(Locale.ROOT)) {
+            case "true", "t", "yes", "y", "1" -> "true";
+            case "false", "f", "no", "n", "0" -> "false";
+            default -> null;
+          };
+      case INTEGER -> integer(text, 9, Integer.SIZE);
+      case LONG -> integer(text, 18, Long.SIZE);
+      case DECIMAL -> decimal(text, (DecimalType) type);
+      case FLOAT, DOUBLE -> real(text);
+      case DATE, TIME, TIMESTAMP, TIMESTAMP_NANO -> moment(text);
+      case UUID -> UUID_TEXT.matcher(text).matches() ? text : null;
+      default -> throw new IllegalStateException("Text is not converted to " + type);
+    };
+  }
+
+  private @Nullable String integer(String text, int safeDigits, int bits) {
+    Numeral number = Numeral.parse(text, mark);
+    if (number == null) {
+      return null;
+    }
+    if (number.scale() == 0 && !number.hasExponent() && number.whole() <= safeDigits) {
+      return number.plain();
+    }
+    BigDecimal value = number.value().stripTrailingZeros();
+    return value.scale() <= 0 && value.toBigInteger().bitLength() < bits
+        ? value.toPlainString()
+        : null;
+  }
+
+  private @Nullable String decimal(String text, DecimalType decimal) {
+    Numeral number = Numeral.parse(text, mark);
+    if (number == null) {
+      return null;
+    }
+    int room = decimal.precision() - decimal.scale();
+    if (!number.hasExponent() && number.scale() <= decimal.scale()) {
+      return number.whole() <= room ? number.plain() : null;
+    }
+    BigDecimal value = number.value().stripTrailingZeros();
+    boolean fits =
+        value.signum() == 0
+            || (value.scale() <= decimal.scale() && value.precision() - value.scale() <= room);
+    return fits ? value.toPlainString() : null;
+  }
+
+  /// Whoever asks for binary floating point accepts its nearest fraction, but not another integer,
+  /// an overflow or a zero.
+  private @Nullable String real(String text) {
+    Numeral number = Numeral.parse(text, mark);
+    if (number == null) {
+      return isNotFinite(text) ? text : null;
+    }
+    if (!number.hasExponent() && number.whole() < DIGITS_OF_FLOAT - 2 && number.scale() < 30) {
+      return number.plain();
+    }
+    double nearest =
+        type.typeId() == Type.TypeID.FLOAT
+            ? Float.parseFloat(number.plain())
+            : Double.parseDouble(number.plain());
+    boolean fits =
+        Double.isFinite(nearest)
+            && (nearest != 0 || number.value().signum() == 0)
+            && (number.scale() > 0
+                || number.hasExponent()
+                || new BigDecimal(nearest).compareTo(number.value()) == 0);
+    return fits ? number.plain() : null;
+  }
+
+  private @Nullable String moment(String text) {
+    Stamp stamp = Stamp.parse(text, order);
+    if (stamp == null
+        || (stamp.date() == null) != (type.typeId() == Type.TypeID.TIME)
+        || (stamp.hasNanos() && type.typeId() != Type.TypeID.TIMESTAMP_NANO)
+        || (stamp.offset() != null && !DuckTypes.isZoned(type))) {
+      return null;
+    }
+    if (stamp.date() == null) {
+      return DateTimeFormatter.ISO_LOCAL_TIME.format(requireNonNull(stamp.time()));
+    }
+    LocalDateTime moment = stamp.dateTime();
+    if (type.typeId() == Type.TypeID.DATE) {
+      return moment.toLocalTime().equals(LocalTime.MIDNIGHT)
+          ? moment.toLocalDate().toString()
+          : null;
+    }
+    if (type.typeId() == Type.TypeID.TIMESTAMP_NANO
+        && (moment.getYear() < FIRST_NANO_YEAR || moment.getYear() > LAST_NANO_YEAR)) {
+      return null;
+    }
+    String seconds = moment.getSecond() == 0 && moment.getNano() == 0 ? ":00" : "";
+    return moment + seconds + (DuckTypes.isZoned(type) ? "Z" : "");
+  }
+}

@@ -1,0 +1,78 @@
+package dev.weir.lakehouse.load;
+
+import dev.weir.engine.Sql;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.UUID;
+import org.apache.iceberg.Metrics;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Types.NestedField;
+
+/// Writes batches of rows as Parquet files with Iceberg's field ids, in the order they come.
+public final class DataFileWriter implements Source.Batches {
+  /// A finished file that is still in the workbench's folder.
+  public record Written(Path path, long bytes, Metrics metrics) {}
+
+  private final Workbench bench;
+  private final Schema schema;
+  private final String prefix = UUID.randomUUID().toString();
+  private final List<Written> files = new ArrayList<>();
+
+  /// Each batch must have the schema's columns, by name.
+  public DataFileWriter(Workbench bench, Schema schema) {
+    this.bench = bench;
+    this.schema = schema;
+  }
+
+  @Override
+  public void accept(Sql select, long rows) throws IOException, InterruptedException {
+    Path path =
+        bench.folder().resolve(String.format(Locale.ROOT, "%05d-%s.parquet", files.size(), prefix));
+    Sql copy =
+        Sql.of(
+            "COPY (SELECT %s FROM (%s)) TO %s (FORMAT parquet, COMPRESSION snappy, FIELD_IDS {%s},"
+                + " RETURN_STATS)",
+            Sql.list(
+                schema.columns(),
+                column -> Sql.of("%s AS %s", Sql.name(column.name()), Sql.name(column.name()))),
+            select,
+            Sql.literal(path.toString()),
+            fieldIds(schema.columns()));
+    Metrics metrics =
+        bench
+            .query(
+                copy,
+                row ->
+                    FileMetrics.of(
+                        schema, row.getLong("count"), row.getObject("column_statistics")))
+            .getFirst();
+    if (metrics.recordCount() != rows) {
+      throw new IllegalStateException("Wrote " + metrics.recordCount() + " of " + rows + " rows");
+    }
+    files.add(new Written(path, Files.size(path), metrics));
+  }
+
+  public List<Written> files() {
+    return List.copyOf(files);
+  }
+
+  private static Sql fieldIds(List<NestedField> fields) {
+    return Sql.list(
+        fields,
+        field -> {
+          Sql id = Sql.number(field.fieldId());
+          return Sql.of(
+              "%s: %s",
+              Sql.name(field.name()),
+              field.type().isNestedType()
+                  ? Sql.of(
+                      "{__duckdb_field_id: %s, %s}",
+                      id, fieldIds(field.type().asNestedType().fields()))
+                  : id);
+        });
+  }
+}

@@ -1,0 +1,133 @@
+package dev.weir.lakehouse.load;
+
+import static dev.weir.tool.CommonCode.INVALID_ARGUMENT;
+import static dev.weir.tool.CommonCode.TOO_LARGE;
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.tool.Json;
+import dev.weir.tool.Refusal;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.StringWriter;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+
+/// The objects of a JSON array, or of JSON lines. Numbers keep the digits they were written with,
+/// and an object or array inside a row becomes its JSON text.
+final class JsonRecords implements Records {
+  private static final int MOST_COLUMNS = 10_000;
+
+  private record Cell(String text, Syntax syntax) {}
+
+  private final JsonParser parser;
+  private final List<String> names = new ArrayList<>();
+  private final Map<String, Integer> columns = new HashMap<>();
+  private final List<@Nullable Cell> row = new ArrayList<>();
+  private long line;
+
+  JsonRecords(InputStream content) {
+    parser = Json.MAPPER.createParser(content);
+  }
+
+  @Override
+  public boolean next() throws IOException {
+    try {
+      JsonToken token = parser.nextToken();
+      while (token == JsonToken.END_ARRAY
+          || (token == JsonToken.START_ARRAY
+              && parser.streamReadContext().getNestingDepth() == 1)) {
+        token = parser.nextToken();
+      }
+      if (token == null) {
+        return false;
+      }
+      line = parser.currentTokenLocation().getLineNr();
+      if (token != JsonToken.START_OBJECT) {
+        throw Refusal.of(INVALID_ARGUMENT, "Line %d has a row that is not an object.", line)
+            .next("Give an array of objects, or one object on each line.");
+      }
+      readRow();
+      return true;
+    } catch (tools.jackson.core.exc.JacksonIOException e) {
+      throw requireNonNull(e.getCause());
+    } catch (JacksonException e) {
+      throw Refusal.of(
+              INVALID_ARGUMENT,
+              "Line %d is not valid JSON: %s.",
+              parser.currentLocation().getLineNr(),
+              e.getOriginalMessage())
+          .next("Mend it and load again.");
+    }
+  }
+
+  private void readRow() {
+    Collections.fill(row, null);
+    for (String name = parser.nextName(); name != null; name = parser.nextName()) {
+      int column = columns.computeIfAbsent(name, this::addColumn);
+      row.set(
+          column,
+          switch (parser.nextToken()) {
+            case VALUE_NULL -> null;
+            case VALUE_STRING -> new Cell(parser.getString(), Syntax.STRING);
+            case START_OBJECT, START_ARRAY -> new Cell(nested(), Syntax.STRING);
+            default -> new Cell(parser.getString(), Syntax.LITERAL);
+          });
+    }
+  }
+
+  private String nested() {
+    StringWriter text = new StringWriter();
+    try (JsonGenerator copy = Json.MAPPER.createGenerator(text)) {
+      copy.copyCurrentStructureExact(parser);
+    }
+    return text.toString();
+  }
+
+  private int addColumn(String name) {
+    if (names.size() == MOST_COLUMNS) {
+      throw Refusal.of(
+              TOO_LARGE,
+              "By line %d the objects have more than %d different keys.",
+              line,
+              MOST_COLUMNS)
+          .next("Give one object for each row, with the columns as its keys.");
+    }
+    names.add(name);
+    row.add(null);
+    return names.size() - 1;
+  }
+
+  @Override
+  public List<String> names() {
+    return names;
+  }
+
+  @Override
+  public @Nullable String cell(int column) {
+    Cell cell = column < row.size() ? row.get(column) : null;
+    return cell == null ? null : cell.text;
+  }
+
+  @Override
+  public Syntax syntax(int column) {
+    return requireNonNull(row.get(column)).syntax;
+  }
+
+  @Override
+  public long line() {
+    return line;
+  }
+
+  @Override
+  public void close() {
+    parser.close();
+  }
+}

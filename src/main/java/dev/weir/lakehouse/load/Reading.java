@@ -1,0 +1,94 @@
+package dev.weir.lakehouse.load;
+
+import static dev.weir.tool.CommonCode.INVALID_ARGUMENT;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.weir.tool.Refusal;
+import dev.weir.tool.Spelling;
+import java.nio.charset.Charset;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
+
+/// What a person has said about a file. Anything left empty is worked out from the file, or refused
+/// if the file leaves it open.
+///
+/// @param types by column name
+/// @param headerLine the line with the names of the columns, or 0 if there is none
+/// @param lastLine the last line with data
+public record Reading(
+    Map<String, Type> types,
+    Charset encoding,
+    Optional<Character> delimiter,
+    Optional<DecimalMark> decimalMark,
+    Optional<DateOrder> dateOrder,
+    Optional<Long> headerLine,
+    Optional<Long> lastLine) {
+  public static final Reading INFERRED = withTypes(Map.of());
+
+  public enum DecimalMark {
+    POINT,
+    COMMA
+  }
+
+  public enum DateOrder {
+    DMY,
+    MDY
+  }
+
+  public static Reading withTypes(Map<String, String> types) {
+    return new Reading(
+        parseTypes(types),
+        UTF_8,
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty());
+  }
+
+  /// From Iceberg's names of types.
+  public static Map<String, Type> parseTypes(Map<String, String> types) {
+    Map<String, Type> parsed = new LinkedHashMap<>();
+    types.forEach((column, type) -> parsed.put(column, parseType(column, type)));
+    return parsed;
+  }
+
+  public Reading replacingTypes(Map<String, Type> others) {
+    return new Reading(others, encoding, delimiter, decimalMark, dateOrder, headerLine, lastLine);
+  }
+
+  /// The type given for each of a file's columns, whose names match in any letter case.
+  List<Optional<Type>> typesOf(List<String> columns) {
+    Map<String, Type> given = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    given.putAll(types);
+    for (String name : given.keySet()) {
+      if (columns.stream().noneMatch(name::equalsIgnoreCase)) {
+        throw Refusal.of(INVALID_ARGUMENT, "The file has no column '%s'.", name)
+            .suggesting(Spelling.closest(name, columns))
+            .next("Its columns are %s.", String.join(", ", columns));
+      }
+    }
+    return columns.stream().map(name -> Optional.ofNullable(given.get(name))).toList();
+  }
+
+  private static Type parseType(String column, String name) {
+    try {
+      Type type = Types.fromPrimitiveString(name.strip());
+      if (Cells.canRead(type)) {
+        return type;
+      }
+    } catch (IllegalArgumentException _) {
+      // The refusal below lists the names.
+    }
+    throw Refusal.of(
+            INVALID_ARGUMENT, "'%s' is not a type that column '%s' can be loaded as.", name, column)
+        .next(
+            "Use boolean, int, long, float, double, decimal(P,S), date, time, timestamp,"
+                + " timestamptz, timestamp_ns, timestamptz_ns, string or uuid.");
+  }
+}
