@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
@@ -43,13 +44,24 @@ public final class Yaml {
       throw Refusal.of(NOT_FOUND, "There is no file %s.", file)
           .next("Check the path, which is taken from the current folder.");
     }
+    try (InputStream bytes = Files.newInputStream(file)) {
+      return load(file, loader -> loader.loadFromInputStream(bytes));
+    }
+  }
+
+  /// The document in a text that was made from `file`, as by a template.
+  public static JsonNode parse(String text, Path file) {
+    return load(file, loader -> loader.loadFromString(text));
+  }
+
+  private static JsonNode load(Path file, Function<Load, @Nullable Object> document) {
     LoadSettings settings =
         LoadSettings.builder()
             .setSchema(new CoreSchema())
             .setMaxAliasesForCollections(MOST_ALIASES)
             .build();
-    try (InputStream bytes = Files.newInputStream(file)) {
-      return new Yaml(file).tree(new Load(settings).loadFromInputStream(bytes), 0);
+    try {
+      return new Yaml(file).tree(document.apply(new Load(settings)), 0);
     } catch (MarkedYamlEngineException e) {
       String place = e.getProblemMark().map(Yaml::place).orElse("");
       throw Refusal.of(

@@ -6,7 +6,7 @@ import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
 /// Interrupts the thread that set it, unless it is closed in time.
-final class Deadline implements AutoCloseable {
+public final class Deadline implements AutoCloseable {
   private static final ScheduledThreadPoolExecutor TIMER =
       new ScheduledThreadPoolExecutor(1, Thread.ofPlatform().name("deadlines").daemon().factory());
 
@@ -19,11 +19,11 @@ final class Deadline implements AutoCloseable {
   private boolean isClosed;
   private boolean hasPassed;
 
-  Deadline(Duration limit) {
+  public Deadline(Duration limit) {
     alarm = TIMER.schedule(this::pass, limit.toNanos(), TimeUnit.NANOSECONDS);
   }
 
-  synchronized boolean hasPassed() {
+  public synchronized boolean hasPassed() {
     return hasPassed;
   }
 
