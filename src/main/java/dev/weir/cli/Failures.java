@@ -3,6 +3,7 @@ package dev.weir.cli;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.weir.store.StoreException;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
 import dev.weir.tool.Spelling;
@@ -11,6 +12,7 @@ import java.io.PrintWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.NoSuchFileException;
+import java.util.Objects;
 import picocli.CommandLine;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Model.CommandSpec;
@@ -36,6 +38,13 @@ final class Failures {
           say(err, "There is no file " + missing.getFile() + ". Check its name and folder.");
       case AccessDeniedException denied ->
           say(err, "You may not use " + denied.getFile() + ". Check its owner and permissions.");
+      case StoreException store ->
+          say(
+              err,
+              "Could not use the workspace's .weir/control.db: "
+                  + Objects.requireNonNullElse(store.getCause(), store).getMessage()
+                  + ". Check its permissions and the disk's free space, or restore it from a"
+                  + " backup.");
       case IOException other -> say(err, "Could not read or write: " + other.getMessage());
       default -> {
         say(err, "Weir failed, through no fault of yours. Please report this:");

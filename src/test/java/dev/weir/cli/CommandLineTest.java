@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.weir.config.Workspace;
 import dev.weir.testing.Agent;
 import dev.weir.testing.WeirProcess;
 import dev.weir.testing.WeirProcess.Finished;
@@ -87,6 +88,16 @@ class CommandLineTest {
           .contains("port " + taken.getLocalPort(), "--port");
     }
     assertThat(folder).isEmptyDirectory();
+  }
+
+  @Test
+  void aDamagedControlDatabaseIsNamedAndLeftAlone() throws IOException {
+    Workspace workspace = new Workspace(folder);
+    workspace.createState();
+    Files.writeString(workspace.controlDatabase(), "not a database");
+
+    assertThat(failure("user", "add", "ana")).contains(".weir/control.db");
+    assertThat(workspace.controlDatabase()).hasContent("not a database");
   }
 
   @Test

@@ -222,6 +222,23 @@ class HttpDoorTest {
   }
 
   @Test
+  void listsAndCallsAsTheHolderOfTheKey() throws Exception {
+    open(Map.of());
+    door =
+        keep(
+            new HttpDoor(
+                weir.settings(), probes.service(), new Keys(weir.store())::holder, weir.exports()));
+    Client ana = keep(Client.overHttp(door.endpoint(), key("ana"), Era.STATELESS));
+
+    assertThat(ana.listTools())
+        .map(tool -> tool.path("name").asString())
+        .contains("echo")
+        .doesNotContain("crash");
+    assertThat(ana.answer("echo", Agent.json("{text: 'hi'}")).path("caller").asString())
+        .isEqualTo("ana");
+  }
+
+  @Test
   void scratchTablesFollowTheUserAcrossConnectionsAndEras() throws Exception {
     serve(Map.of());
     String key = key("ana");

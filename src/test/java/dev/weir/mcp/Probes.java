@@ -3,6 +3,7 @@ package dev.weir.mcp;
 import static org.awaitility.Awaitility.await;
 
 import dev.weir.tool.Call;
+import dev.weir.tool.Caller;
 import dev.weir.tool.Doc;
 import dev.weir.tool.Effect;
 import dev.weir.tool.Json;
@@ -73,7 +74,12 @@ public final class Probes {
                   throw new IllegalStateException(named.name());
                 }));
     return new McpService(
-        new Toolbox(tools, _ -> _ -> true, Duration.ofMinutes(2)), "1.2.3", "Probe away.");
+        new Toolbox(
+            tools,
+            caller -> tool -> caller.equals(Caller.OWNER) || !tool.name().equals("crash"),
+            Duration.ofMinutes(2)),
+        "1.2.3",
+        "Probe away.");
   }
 
   public void await(String event) throws InterruptedException {

@@ -91,7 +91,7 @@ class ProtocolTest {
   }
 
   @Test
-  void listsToolsForThisCallerAlone() throws Exception {
+  void listsToolsInOrderWithHintsAndPrivately() throws Exception {
     JsonNode list = peer.ask("tools/list", "{}").path("result");
 
     assertThat(list.path("cacheScope").asString()).isEqualTo("private");
