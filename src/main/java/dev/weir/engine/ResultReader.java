@@ -1,6 +1,7 @@
 package dev.weir.engine;
 
 import dev.weir.table.Column;
+import dev.weir.table.Geometries;
 import dev.weir.table.Rows;
 import dev.weir.table.Value;
 import java.math.BigDecimal;
@@ -30,10 +31,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.duckdb.DuckDBStruct;
 import org.jspecify.annotations.Nullable;
-import org.locationtech.jts.geom.PrecisionModel;
 import org.locationtech.jts.io.ParseException;
 import org.locationtech.jts.io.WKBReader;
-import org.locationtech.jts.io.WKTWriter;
 
 /// Reads DuckDB's JDBC results into [Value]s.
 final class ResultReader {
@@ -186,11 +185,8 @@ final class ResultReader {
   }
 
   private static String wellKnownText(byte[] binary) throws SQLException {
-    WKTWriter writer = new WKTWriter(4);
-    // The default of 16 decimals would round.
-    writer.setPrecisionModel(new PrecisionModel(1e300));
     try {
-      return writer.write(new WKBReader().read(binary));
+      return Geometries.text(new WKBReader().read(binary));
     } catch (ParseException e) {
       throw new SQLException("Conversion Error: a geometry cannot be written as text", e);
     }

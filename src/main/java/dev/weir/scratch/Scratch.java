@@ -50,7 +50,18 @@ public final class Scratch {
   /// Keeps a table, and gives the answer that shows its head.
   public TableAnswer answer(
       Call call, Table table, Origin origin, Optional<Integer> limit, List<String> warnings) {
-    return TableAnswer.of(keep(call, table, origin), table, table.rowCount(), limit, warnings);
+    return answer(call, table, table, origin, limit, warnings);
+  }
+
+  /// The same, where the answer shows only some of the kept table's columns: those of `shown`.
+  public TableAnswer answer(
+      Call call,
+      Table kept,
+      Table shown,
+      Origin origin,
+      Optional<Integer> limit,
+      List<String> warnings) {
+    return TableAnswer.of(keep(call, kept, origin), shown, kept.rowCount(), limit, warnings);
   }
 
   /// Refuses, with the estimate, a table of this many [Table#bytes] that could not be kept. Call it
