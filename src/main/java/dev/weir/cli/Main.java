@@ -61,7 +61,9 @@ public final class Main {
   /// Reading a command's annotations takes time, so a line that starts with one gets that alone.
   private static List<Class<?>> commandsFor(String[] arguments) {
     List<Class<?>> all =
-        Stream.of(LakehouseWiring.COMMANDS, DoorWiring.COMMANDS).flatMap(List::stream).toList();
+        Stream.of(LakehouseWiring.COMMANDS, DoorWiring.COMMANDS, Weir.COMMANDS)
+            .flatMap(List::stream)
+            .toList();
     List<Class<?>> named =
         all.stream()
             .filter(

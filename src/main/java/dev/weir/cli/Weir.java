@@ -12,6 +12,8 @@ import dev.weir.scratch.Exports;
 import dev.weir.scratch.Scratch;
 import dev.weir.scratch.ScratchSettings;
 import dev.weir.scratch.ScratchTools;
+import dev.weir.semantic.Publisher;
+import dev.weir.semantic.SemanticTools;
 import dev.weir.store.Store;
 import dev.weir.tool.Refusal;
 import dev.weir.tool.Tool;
@@ -29,6 +31,8 @@ import org.slf4j.LoggerFactory;
 /// One running Weir: its parts, wired together by constructors. Making one opens and stores
 /// nothing.
 public final class Weir implements AutoCloseable {
+  static final List<Class<?>> COMMANDS = List.of(PublishCommand.class, DemoCommand.class);
+
   private static final Logger LOG = LoggerFactory.getLogger(Weir.class);
 
   private final Workspace workspace;
@@ -40,6 +44,7 @@ public final class Weir implements AutoCloseable {
   private final Lakehouse lakehouse;
   private final Scratch scratch;
   private final Exports exports;
+  private final SemanticTools semantic;
 
   public Weir(Workspace workspace, Settings settings) {
     this(workspace, settings, InstantSource.system());
@@ -55,6 +60,7 @@ public final class Weir implements AutoCloseable {
     engine = new Engine(settings, List.of(workspace.warehouse()), temp);
     scratch = new Scratch(settings, store, engine, temp, clock);
     exports = new Exports(workspace, settings, rights, clock);
+    semantic = new SemanticTools(lakehouse, store, engine, scratch, clock);
   }
 
   /// Every setting that a flag, the environment or `weir.yml` may give.
@@ -73,6 +79,7 @@ public final class Weir implements AutoCloseable {
   /// The tools that are switched on for this door.
   public Toolbox toolbox(Door door) {
     List<Tool> tools = new ArrayList<>(LakehouseWiring.tools(this));
+    tools.addAll(semantic.tools());
     GridWiring grids = new GridWiring(this, door);
     tools.addAll(grids.tools());
     tools.addAll(new ScratchTools(scratch, exports, grids.sqlAdditions()).tools());
@@ -135,6 +142,10 @@ public final class Weir implements AutoCloseable {
 
   public Engine engine() {
     return engine;
+  }
+
+  public Publisher publisher() {
+    return semantic.publisher();
   }
 
   public Scratch scratch() {

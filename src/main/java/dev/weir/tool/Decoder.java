@@ -16,7 +16,6 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.StringNode;
 
@@ -136,7 +135,7 @@ final class Decoder {
   }
 
   private static List<Object> list(Shape item, JsonNode node, String path) {
-    JsonNode array = unquoted(node);
+    JsonNode array = Json.unquoted(node);
     if (!array.isArray()) {
       return List.of(decode(item, node, path + "[0]"));
     }
@@ -152,21 +151,11 @@ final class Decoder {
   }
 
   private static JsonNode object(JsonNode node, String path) {
-    JsonNode object = unquoted(node);
+    JsonNode object = Json.unquoted(node);
     if (!object.isObject()) {
       throw mismatch(node, path, "a JSON object");
     }
     return object;
-  }
-
-  /// The array or object that a text holds, or else the node itself.
-  private static JsonNode unquoted(JsonNode node) {
-    String text = node.isString() ? node.asString().stripLeading() : "";
-    try {
-      return text.startsWith("[") || text.startsWith("{") ? Json.MAPPER.readTree(text) : node;
-    } catch (JacksonException _) {
-      return node;
-    }
   }
 
   private static Object constant(Shape.Choice choice, JsonNode node, String path) {

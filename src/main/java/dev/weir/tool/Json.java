@@ -1,8 +1,10 @@
 package dev.weir.tool;
 
+import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.core.StreamWriteFeature;
 import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.MapperFeature;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.node.ObjectNode;
@@ -20,6 +22,17 @@ public final class Json {
           .build();
 
   private Json() {}
+
+  /// The array or object that a text holds, or else the node itself. Some clients send those as
+  /// text.
+  public static JsonNode unquoted(JsonNode node) {
+    String text = node.isString() ? node.asString().stripLeading() : "";
+    try {
+      return text.startsWith("[") || text.startsWith("{") ? MAPPER.readTree(text) : node;
+    } catch (JacksonException _) {
+      return node;
+    }
+  }
 
   public static ObjectNode object() {
     return MAPPER.createObjectNode();

@@ -1,0 +1,88 @@
+package dev.weir.semantic;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.base.Suppliers;
+import dev.weir.access.Role;
+import dev.weir.engine.Engine;
+import dev.weir.lakehouse.Database;
+import dev.weir.lakehouse.Lakehouse;
+import dev.weir.lakehouse.Namespace;
+import dev.weir.semantic.model.Model;
+import dev.weir.semantic.model.Tables;
+import dev.weir.semantic.ossie.Findings;
+import dev.weir.semantic.ossie.Ossie;
+import dev.weir.semantic.ossie.OssieReader;
+import dev.weir.tool.Caller;
+import dev.weir.tool.CommonCode;
+import dev.weir.tool.Json;
+import dev.weir.tool.Refusal;
+import dev.weir.tool.Spelling;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.Supplier;
+
+/// Opens published models for callers. Rights and the current version are read on every call, and
+/// only the compiling is remembered.
+final class Models {
+  /// In characters of the documents.
+  private static final long MOST_REMEMBERED = 16 << 20;
+
+  /// A model as one call sees it.
+  record Opened(ModelId id, Database database, ModelStore.Stored stored, Tables tables) {
+    Model model() {
+      return tables.model();
+    }
+  }
+
+  private record Compiled(ModelStore.Stored stored, Model model) {}
+
+  private final Lakehouse lakehouse;
+  private final ModelStore store;
+  private final Engine engine;
+  private final Supplier<Cache<String, Compiled>> byRevision =
+      Suppliers.memoize(
+          () ->
+              Caffeine.newBuilder()
+                  .maximumWeight(MOST_REMEMBERED)
+                  .weigher((String _, Compiled compiled) -> compiled.stored().document().length())
+                  .build());
+
+  Models(Lakehouse lakehouse, ModelStore store, Engine engine) {
+    this.lakehouse = lakehouse;
+    this.store = store;
+    this.engine = engine;
+  }
+
+  Opened open(Caller caller, String databaseId, List<String> namespace, String name)
+      throws IOException, InterruptedException {
+    Database database = lakehouse.open(caller, databaseId, Role.READER);
+    ModelId id = new ModelId(database.id(), new Namespace(namespace), name);
+    Compiled compiled =
+        byRevision
+            .get()
+            .getIfPresent(store.version(id).orElseThrow(() -> missing(database, id)).revision());
+    if (compiled == null) {
+      ModelStore.Stored stored = store.read(id).orElseThrow(() -> missing(database, id));
+      Ossie document =
+          OssieReader.read(
+              OssieReader.models(Json.MAPPER.readTree(stored.document())).getFirst(),
+              new Findings());
+      compiled = new Compiled(stored, Model.compile(document, engine));
+      byRevision.get().put(stored.version().revision(), compiled);
+    }
+    return new Opened(
+        id, database, compiled.stored(), new Tables(compiled.model(), database, id.namespace()));
+  }
+
+  Refusal missing(Database database, ModelId id) {
+    database.requireNamespace(id.namespace());
+    return Refusal.of(
+            CommonCode.NOT_FOUND,
+            "Namespace '%s' has no semantic model '%s'.",
+            id.namespace().dotted(),
+            id.name())
+        .suggesting(Spelling.closest(id.name(), store.names(id.database(), id.namespace())))
+        .next("Call list_semantic_models to see them.");
+  }
+}

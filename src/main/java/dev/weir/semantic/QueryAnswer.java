@@ -1,0 +1,93 @@
+package dev.weir.semantic;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.weir.semantic.ossie.Ossie;
+import dev.weir.semantic.plan.Grain;
+import dev.weir.semantic.plan.Planned;
+import dev.weir.table.Value;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/// The answer of `query_semantic_model`.
+record QueryAnswer(
+    ModelId model,
+    List<Heading> columns,
+    List<List<Value>> rows,
+    int rowCount,
+    boolean truncated,
+    List<MetricNote> metrics,
+    Map<String, List<String>> joinPaths,
+    String sql,
+    List<Value> params,
+    Value dataAsOf,
+    @JsonProperty("table_handle") String tableHandle,
+    List<String> warnings) {
+  sealed interface Heading {}
+
+  record DimensionHeading(
+      String name,
+      String kind,
+      String dataset,
+      String field,
+      String label,
+      List<String> via,
+      String type,
+      Optional<Grain> grain,
+      String description)
+      implements Heading {
+    static Heading of(Planned.Grouping grouping) {
+      Ossie.Field field = grouping.dimension().field();
+      String label =
+          field.name().replace('_', ' ')
+              + grouping.grain().map(grain -> " (" + grain.label() + ")").orElse("");
+      return new DimensionHeading(
+          grouping.name(),
+          "dimension",
+          grouping.dimension().dataset().name(),
+          field.name(),
+          label,
+          grouping.path(),
+          grouping.type(),
+          grouping.grain(),
+          field.description());
+    }
+  }
+
+  record MetricHeading(
+      String name,
+      String kind,
+      String label,
+      Optional<String> unit,
+      boolean additive,
+      String description)
+      implements Heading {
+    static Heading of(Planned.Measuring measuring) {
+      Ossie.Metric metric = measuring.metric();
+      return new MetricHeading(
+          metric.name(),
+          "metric",
+          metric.name().replace('_', ' '),
+          metric.unit(),
+          measuring.isAdditive(),
+          metric.description());
+    }
+  }
+
+  record MetricNote(
+      String name,
+      String description,
+      String expression,
+      Optional<String> unit,
+      Optional<String> dataset) {
+    static MetricNote of(Planned.Measuring measuring) {
+      Ossie.Metric metric = measuring.metric();
+      return new MetricNote(
+          metric.name(),
+          metric.description(),
+          metric.formula().text(),
+          metric.unit(),
+          Questions.onlyHome(measuring.homes()));
+    }
+  }
+}

@@ -1,0 +1,208 @@
+package dev.weir.semantic;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.weir.access.Role;
+import dev.weir.engine.Result;
+import dev.weir.engine.Sandbox;
+import dev.weir.engine.Sql;
+import dev.weir.lakehouse.Lakehouse;
+import dev.weir.lakehouse.ReadGrant;
+import dev.weir.scratch.Origin;
+import dev.weir.scratch.Scratch;
+import dev.weir.semantic.duckdb.DuckDbRunner;
+import dev.weir.semantic.ossie.Ossie;
+import dev.weir.semantic.plan.Plan;
+import dev.weir.semantic.plan.Planned;
+import dev.weir.semantic.plan.Planner;
+import dev.weir.semantic.plan.Question;
+import dev.weir.table.RowLimit;
+import dev.weir.table.Value;
+import dev.weir.tool.Call;
+import dev.weir.tool.Default;
+import dev.weir.tool.Doc;
+import dev.weir.tool.Range;
+import java.io.IOException;
+import java.time.InstantSource;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/// Answers questions of a model: metrics by dimensions, and the values of a dimension.
+final class Questions {
+  static final String QUERY_TOOL = "query_semantic_model";
+  static final String VALUES_TOOL = "list_dimension_values";
+
+  private static final int DEFAULT_ROWS = 100;
+  private static final int DEFAULT_VALUES = 50;
+
+  record QueryRequest(
+      @Doc(SemanticTools.DATABASE) String database,
+      @Doc(SemanticTools.NAMESPACE) List<String> namespace,
+      @Doc(SemanticTools.MODEL) String model,
+      @Doc("Metric names.") @Range(min = 1, max = 5) List<String> metrics,
+      @Doc("What to group by.") @Default("[]") @Range(max = 5) List<Question.GroupBy> dimensions,
+      @Doc("Conditions that must all hold.") @Default("[]") @Range(max = 10)
+          List<Question.Filter> filters,
+      @Doc("Sort keys; by default the dimensions, ascending.") @Default("[]") @Range(max = 5)
+          List<Question.OrderBy> orderBy,
+      @Doc("Rows to show; by default 100. The table_handle holds them all.")
+          @Range(min = 1, max = 200)
+          Optional<Integer> limit) {}
+
+  record ValuesRequest(
+      @Doc(SemanticTools.DATABASE) String database,
+      @Doc(SemanticTools.NAMESPACE) List<String> namespace,
+      @Doc(SemanticTools.MODEL) String model,
+      @Doc("A dimension, as DATASET.field.") String field,
+      @Doc("Keep the values that contain this text, in any letter case.") @Range(min = 1, max = 100)
+          Optional<String> search,
+      @Doc("Values to show; by default 50.") @Range(min = 1, max = 200) Optional<Integer> limit) {}
+
+  record ValuesAnswer(
+      ModelId model,
+      String field,
+      List<Counted> values,
+      boolean truncated,
+      Value dataAsOf,
+      @JsonProperty("table_handle") String tableHandle) {}
+
+  record Counted(Value value, Value rows) {}
+
+  private record Head<T>(List<T> shown, boolean isTruncated, String handle, Sql sql) {}
+
+  private final Models models;
+  private final Lakehouse lakehouse;
+  private final DuckDbRunner runner;
+  private final Scratch scratch;
+  private final InstantSource clock;
+
+  Questions(
+      Models models,
+      Lakehouse lakehouse,
+      DuckDbRunner runner,
+      Scratch scratch,
+      InstantSource clock) {
+    this.models = models;
+    this.lakehouse = lakehouse;
+    this.runner = runner;
+    this.scratch = scratch;
+    this.clock = clock;
+  }
+
+  QueryAnswer query(Call call, QueryRequest request) throws IOException, InterruptedException {
+    Models.Opened opened =
+        models.open(call.caller(), request.database(), request.namespace(), request.model());
+    Planned planned =
+        planner(opened)
+            .plan(
+                new Question(
+                    request.metrics(), request.dimensions(), request.filters(), request.orderBy()));
+    Set<String> notAdditive =
+        planned.metrics().stream()
+            .filter(metric -> !metric.isAdditive())
+            .map(metric -> metric.metric().name())
+            .collect(Collectors.toSet());
+    Head<List<Value>> rows =
+        run(
+            call,
+            opened,
+            planned.plan(),
+            RowLimit.of(request.limit(), DEFAULT_ROWS),
+            row -> row,
+            origin(QUERY_TOOL, call, opened).withNotAdditive(notAdditive));
+
+    Map<String, List<String>> paths = new LinkedHashMap<>();
+    planned.dimensions().forEach(dimension -> paths.put(dimension.name(), dimension.path()));
+    boolean isCutUnasked = rows.isTruncated() && request.limit().isEmpty();
+    return new QueryAnswer(
+        opened.id(),
+        Stream.concat(
+                planned.dimensions().stream().map(QueryAnswer.DimensionHeading::of),
+                planned.metrics().stream().map(QueryAnswer.MetricHeading::of))
+            .toList(),
+        rows.shown(),
+        rows.shown().size(),
+        rows.isTruncated(),
+        planned.metrics().stream().map(QueryAnswer.MetricNote::of).toList(),
+        paths,
+        rows.sql().text(),
+        rows.sql().parameters(),
+        dataAsOf(planned.plan()),
+        rows.handle(),
+        isCutUnasked
+            ? List.of(
+                "Only the first %d rows are shown. Filter, or read all of %s with run_sql."
+                    .formatted(rows.shown().size(), rows.handle()))
+            : List.of());
+  }
+
+  ValuesAnswer values(Call call, ValuesRequest request) throws IOException, InterruptedException {
+    Models.Opened opened =
+        models.open(call.caller(), request.database(), request.namespace(), request.model());
+    Plan plan =
+        planner(opened).planValues(opened.model().dimension(request.field()), request.search());
+    Head<Counted> rows =
+        run(
+            call,
+            opened,
+            plan,
+            RowLimit.of(request.limit(), DEFAULT_VALUES),
+            row -> new Counted(row.getFirst(), row.getLast()),
+            origin(VALUES_TOOL, call, opened));
+    return new ValuesAnswer(
+        opened.id(),
+        request.field(),
+        rows.shown(),
+        rows.isTruncated(),
+        dataAsOf(plan),
+        rows.handle());
+  }
+
+  static Optional<String> onlyHome(List<Ossie.Dataset> homes) {
+    return homes.size() == 1 ? Optional.of(homes.getFirst().name()) : Optional.empty();
+  }
+
+  private Planner planner(Models.Opened opened) {
+    return new Planner(opened.tables(), runner, clock.instant());
+  }
+
+  private Origin origin(String tool, Call call, Models.Opened opened) {
+    return Origin.of(tool, new ReadGrant(lakehouse, call.caller(), opened.database().id()));
+  }
+
+  private <T> Head<T> run(
+      Call call,
+      Models.Opened opened,
+      Plan plan,
+      RowLimit limit,
+      Function<List<Value>, T> form,
+      Origin origin)
+      throws IOException, InterruptedException {
+    Sandbox sandbox = opened.database().sandbox();
+    DuckDbRunner.Ran ran = runner.run(call, sandbox, plan, limit.rows());
+    // Access that was lost while the rows were read discards them.
+    lakehouse.open(call.caller(), opened.database().id(), Role.READER);
+    Result result = ran.result();
+    List<T> shown = limit.head(result.rows(), form);
+    return new Head<>(
+        shown,
+        result.hasMore() || shown.size() < result.rows().rowCount(),
+        scratch.keep(call, result, sandbox, ran.whole(), origin),
+        ran.shown());
+  }
+
+  /// Where there are several homes, an answer is only as fresh as the oldest.
+  private static Value dataAsOf(Plan plan) {
+    return plan.sides().stream()
+        .flatMap(side -> side.home().table().committedAt().stream())
+        .min(Comparator.naturalOrder())
+        .<Value>map(Value.Moment::new)
+        .orElse(Value.NULL);
+  }
+}

@@ -1,0 +1,117 @@
+package dev.weir.semantic.expression;
+
+import com.google.common.collect.Lists;
+import dev.weir.engine.Engine;
+import dev.weir.engine.Guard;
+import dev.weir.engine.Session;
+import dev.weir.engine.SqlTree;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/// Parses a model's formulas. A shared model is not trusted, so the parser runs in a worker, the
+/// guard judges its tree, and no text of the model's is ever run: only SQL written anew from the
+/// [Expression].
+public final class Formulas {
+  private static final int LONGEST = 4000;
+  private static final int BATCH = 100;
+  private static final Pattern PLAIN_NAME = Pattern.compile("(?i)(?!(true|false|null)$)[a-z_]\\w*");
+  private static final Set<String> BARE_SELECT =
+      Set.of(
+          "type",
+          "cte_map",
+          "select_list",
+          "from_table",
+          "aggregate_handling",
+          "query_location",
+          "query_location_length");
+
+  private static final Guard GUARD =
+      new Guard(
+          Set.of("ORDER_MODIFIER", "ORDER_DEFAULT", "ASCENDING", "DESCENDING"),
+          Set.of(
+              "BETWEEN",
+              "CASE",
+              "CAST",
+              "COLUMN_REF",
+              "COMPARISON",
+              "CONJUNCTION",
+              "CONSTANT",
+              "FUNCTION",
+              "OPERATOR",
+              "STAR",
+              "TYPE",
+              "WINDOW"),
+          Stream.concat(Scalar.BY_SPELLING.keySet().stream(), Fold.BY_SPELLING.keySet().stream())
+              .collect(Collectors.toUnmodifiableSet()),
+          Set.of());
+
+  private Formulas() {}
+
+  /// The tree of each text.
+  public static Map<String, Parsed> parse(Engine engine, Collection<String> texts)
+      throws IOException, InterruptedException {
+    Map<String, Parsed> parsed = new HashMap<>();
+    List<String> pending = new ArrayList<>();
+    for (String text : new LinkedHashSet<>(texts)) {
+      withoutParser(text).ifPresentOrElse(tree -> parsed.put(text, tree), () -> pending.add(text));
+    }
+    for (List<String> batch : Lists.partition(pending, BATCH)) {
+      try (Session session = engine.openForParsing()) {
+        List<SqlTree> trees =
+            SqlTree.parse(session, batch.stream().map(text -> "SELECT (" + text + "\n)").toList());
+        for (int index = 0; index < batch.size(); index++) {
+          parsed.put(batch.get(index), judge(batch.get(index), trees.get(index)));
+        }
+      }
+    }
+    return parsed;
+  }
+
+  /// Most fields are a bare column, which may then be named by a keyword, such as `order`.
+  private static Optional<Parsed> withoutParser(String text) {
+    if (text.length() > LONGEST) {
+      return Optional.of(new Parsed.Unsafe(text, "over " + LONGEST + " characters"));
+    }
+    if (text.indexOf('\0') >= 0) {
+      return Optional.of(new Parsed.Unsafe(text, "a NUL character"));
+    }
+    return PLAIN_NAME.matcher(text).matches()
+        ? Optional.of(new Parsed.Safe(TreeReader.name(List.of(text))))
+        : Optional.empty();
+  }
+
+  private static Parsed judge(String text, SqlTree tree) {
+    return switch (tree) {
+      case SqlTree.Malformed malformed ->
+          new Parsed.Unsafe(text, "a mistake: " + malformed.message());
+      case SqlTree.Parsed(JsonNode select) when isOneExpression(select) -> {
+        try {
+          JsonNode expression = select.path("select_list").path(0);
+          Guard.Uses _ = GUARD.check(expression);
+          yield new Parsed.Safe(TreeReader.read(expression));
+        } catch (Guard.Violation violation) {
+          yield new Parsed.Unsafe(text, violation.phrase() + ", which models may not use");
+        }
+      }
+      case SqlTree.Parsed _, SqlTree.NotOneQuery _ ->
+          new Parsed.Unsafe(text, "more than one expression");
+    };
+  }
+
+  private static boolean isOneExpression(JsonNode select) {
+    return BARE_SELECT.containsAll(select.propertyNames())
+        && select.path("select_list").size() == 1
+        && select.path("from_table").path("type").asString("").equals("EMPTY");
+  }
+}

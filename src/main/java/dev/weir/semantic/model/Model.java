@@ -1,0 +1,253 @@
+package dev.weir.semantic.model;
+
+import static dev.weir.semantic.expression.SemanticCode.INVALID_MODEL;
+import static dev.weir.semantic.expression.SemanticCode.METRIC_UNANCHORED;
+import static dev.weir.semantic.expression.SemanticCode.UNKNOWN_FIELD;
+import static dev.weir.semantic.expression.SemanticCode.UNKNOWN_METRIC;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.weir.engine.Engine;
+import dev.weir.semantic.expression.Expression;
+import dev.weir.semantic.expression.Expression.Aggregate;
+import dev.weir.semantic.expression.Expression.Name;
+import dev.weir.semantic.expression.Expression.Window;
+import dev.weir.semantic.expression.Fold;
+import dev.weir.semantic.expression.Formulas;
+import dev.weir.semantic.expression.Parsed;
+import dev.weir.semantic.ossie.Formula;
+import dev.weir.semantic.ossie.Ossie;
+import dev.weir.semantic.ossie.Ossie.Dataset;
+import dev.weir.semantic.ossie.Ossie.Field;
+import dev.weir.semantic.ossie.Ossie.Metric;
+import dev.weir.tool.Refusal;
+import dev.weir.tool.Spelling;
+import java.io.IOException;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SequencedSet;
+import java.util.stream.Stream;
+
+/// A model with its formulas parsed. It knows nothing of any table's state, so it is kept for as
+/// long as it is not published anew.
+public final class Model {
+  /// A field of a dataset.
+  public record Dimension(Dataset dataset, Field field) {
+    public String name() {
+      return dataset.name() + "." + field.name();
+    }
+  }
+
+  private final Ossie document;
+  private final Map<String, Parsed> formulas;
+  private final JoinGraph joins;
+
+  private Model(Ossie document, Map<String, Parsed> formulas) {
+    this.document = document;
+    this.formulas = formulas;
+    this.joins = new JoinGraph(document);
+  }
+
+  public static Model compile(Ossie document, Engine engine)
+      throws IOException, InterruptedException {
+    Stream<Formula> fields =
+        document.datasets().stream()
+            .flatMap(dataset -> dataset.fields().stream())
+            .map(Field::formula);
+    return new Model(
+        document,
+        Formulas.parse(
+            engine,
+            Stream.concat(fields, document.metrics().stream().map(Metric::formula))
+                .map(Formula::text)
+                .toList()));
+  }
+
+  public Ossie document() {
+    return document;
+  }
+
+  public JoinGraph joins() {
+    return joins;
+  }
+
+  public Dataset dataset(String name) {
+    return document
+        .dataset(name)
+        .orElseThrow(
+            () -> {
+              List<String> names = document.datasets().stream().map(Dataset::name).toList();
+              return Refusal.of(
+                      UNKNOWN_FIELD, "Model '%s' has no dataset '%s'.", document.name(), name)
+                  .suggesting(Spelling.closest(name, names))
+                  .next("Its datasets are: %s.", String.join(", ", names));
+            });
+  }
+
+  public Metric metric(String name) {
+    return document.metrics().stream()
+        .filter(metric -> metric.name().equals(name))
+        .findFirst()
+        .orElseThrow(
+            () -> {
+              List<String> names = document.metrics().stream().map(Metric::name).toList();
+              Stream<String> bySynonym =
+                  document.metrics().stream()
+                      .filter(
+                          metric ->
+                              metric.context().synonyms().stream().anyMatch(name::equalsIgnoreCase))
+                      .map(Metric::name);
+              return Refusal.of(
+                      UNKNOWN_METRIC, "Model '%s' has no metric '%s'.", document.name(), name)
+                  .suggesting(
+                      Stream.concat(bySynonym, Spelling.closest(name, names).stream())
+                          .distinct()
+                          .toList())
+                  .next(
+                      "Its metrics are: %s.", names.isEmpty() ? "none" : String.join(", ", names));
+            });
+  }
+
+  /// The dimension that a caller names as `DATASET.field`.
+  public Dimension dimension(String name) {
+    int dot = name.indexOf('.');
+    String fieldName = name.substring(dot + 1);
+    Optional<Dataset> dataset = document.dataset(name.substring(0, Math.max(dot, 0)));
+    Optional<Field> field =
+        dataset.stream()
+            .flatMap(each -> each.dimensions().stream())
+            .filter(each -> each.name().equals(fieldName))
+            .findFirst();
+    if (field.isPresent()) {
+      return new Dimension(dataset.orElseThrow(), field.get());
+    }
+    List<Dimension> all =
+        document.datasets().stream()
+            .flatMap(
+                each -> each.dimensions().stream().map(dimension -> new Dimension(each, dimension)))
+            .toList();
+    List<String> meant =
+        dot < 0
+            ? all.stream()
+                .filter(each -> each.field().name().equalsIgnoreCase(name))
+                .map(Dimension::name)
+                .limit(5)
+                .toList()
+            : Spelling.closest(name, all.stream().map(Dimension::name).toList());
+    Refusal unknown =
+        Refusal.of(UNKNOWN_FIELD, "Model '%s' has no dimension '%s'.", document.name(), name)
+            .suggesting(meant);
+    throw dataset.isPresent()
+        ? unknown.next(
+            "The dimensions of %s are: %s.",
+            dataset.get().name(),
+            dataset.get().dimensions().stream().map(Field::name).collect(joining(", ")))
+        : unknown.next(
+            "Write DATASET.field, with one of: %s.",
+            document.datasets().stream().map(Dataset::name).collect(joining(", ")));
+  }
+
+  /// A field's formula, over the columns of its own table.
+  public Expression formula(Dataset dataset, Field field) {
+    String owner = "Field '" + dataset.name() + "." + field.name() + "'";
+    Expression formula = parsed(field.formula()).orRefuse(owner);
+    if (!formula.find(Aggregate.class).isEmpty() || !formula.find(Window.class).isEmpty()) {
+      throw Refusal.of(
+          INVALID_MODEL, "%s has an aggregate or a window, which only a metric may have.", owner);
+    }
+    return formula;
+  }
+
+  /// A metric's formula: arithmetic and windows over aggregates.
+  public Expression formula(Metric metric) {
+    Expression formula = parsed(metric.formula()).orRefuse("Metric '" + metric.name() + "'");
+    List<Aggregate> aggregates = formula.find(Aggregate.class);
+    Expression rest = formula.replace(Aggregate.class, _ -> new Expression.Measure(0));
+    List<Name> loose = rest.replace(Window.class, Window::call).find(Name.class);
+    if (aggregates.isEmpty() || !loose.isEmpty()) {
+      throw Refusal.of(
+              INVALID_MODEL,
+              "Metric '%s' is no aggregate%s.",
+              metric.name(),
+              loose.isEmpty() ? "" : ": it reads " + loose.getFirst() + " outside one")
+          .next("Write, say, SUM(DATASET.field).");
+    }
+    for (Aggregate aggregate : aggregates) {
+      Expression inside =
+          aggregate.mapChildren(
+              child -> child.replace(Aggregate.class, _ -> new Expression.Measure(0)));
+      if (!inside.find(Expression.Measure.class).isEmpty()
+          || !aggregate.find(Window.class).isEmpty()) {
+        throw Refusal.of(
+            INVALID_MODEL,
+            "Metric '%s' has an aggregate or a window inside an aggregate.",
+            metric.name());
+      }
+    }
+    return formula;
+  }
+
+  /// The datasets over whose rows a metric's aggregates run. There are none for `COUNT(*)`, which
+  /// borrows one.
+  public SequencedSet<Dataset> homes(Metric metric) {
+    SequencedSet<Dataset> homes = new LinkedHashSet<>();
+    formula(metric)
+        .find(Aggregate.class)
+        .forEach(aggregate -> home(metric, aggregate).ifPresent(homes::add));
+    return homes;
+  }
+
+  /// Of the datasets that an aggregate reads, the one that reaches the others many-to-one.
+  public Optional<Dataset> home(Metric metric, Aggregate aggregate) {
+    List<Dataset> read =
+        aggregate.find(Name.class).stream()
+            .flatMap(name -> qualifier(metric, name).stream())
+            .distinct()
+            .toList();
+    List<Dataset> homes =
+        read.stream()
+            .filter(
+                home -> read.stream().allMatch(other -> joins.reaches(home.name(), other.name())))
+            .toList();
+    if (!read.isEmpty() && homes.size() != 1) {
+      throw Refusal.of(
+              METRIC_UNANCHORED,
+              "One aggregate of metric '%s' reads %s, and no single one of them leads to the others"
+                  + " many-to-one.",
+              metric.name(),
+              read.stream().map(Dataset::name).collect(joining(" and ")))
+          .next("The model's author must aggregate each dataset by itself.");
+    }
+    return homes.stream().findFirst();
+  }
+
+  /// The dataset that a name in a metric starts with; empty for a bare name.
+  public Optional<Dataset> qualifier(Metric metric, Name name) {
+    if (name.parts().size() == 1) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        Lookup.find(name.parts().getFirst(), document.datasets(), Dataset::name)
+            .orElseThrow(
+                () ->
+                    Refusal.of(
+                        INVALID_MODEL,
+                        "Metric '%s' reads %s, but there is no dataset '%s'.",
+                        metric.name(),
+                        name,
+                        name.parts().getFirst())));
+  }
+
+  /// Whether the metric of a group is the sum of the metrics of its parts.
+  public boolean isAdditive(Metric metric) {
+    return formula(metric) instanceof Aggregate aggregate
+        && !aggregate.isDistinct()
+        && (aggregate.function() == Fold.SUM || aggregate.function() == Fold.COUNT);
+  }
+
+  private Parsed parsed(Formula formula) {
+    return requireNonNull(formulas.get(formula.text()));
+  }
+}

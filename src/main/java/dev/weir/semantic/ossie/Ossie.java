@@ -1,0 +1,91 @@
+package dev.weir.semantic.ossie;
+
+import dev.weir.lakehouse.Namespace;
+import dev.weir.lakehouse.TableName;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/// A semantic model as its author wrote it. Absent text is empty.
+public record Ossie(
+    String name,
+    String description,
+    AiContext context,
+    List<Dataset> datasets,
+    List<Relationship> relationships,
+    List<Metric> metrics) {
+  public record Dataset(
+      String name,
+      String source,
+      String description,
+      List<String> primaryKey,
+      List<List<String>> uniqueKeys,
+      List<Field> fields) {
+    /// Only the table in `catalog.namespace.table`, `namespace.table` or `table` counts: it is
+    /// always in the model's own database.
+    public TableName table(Namespace ofModel) {
+      List<String> parts = sourceParts();
+      List<String> levels = parts.subList(parts.size() > 2 ? 1 : 0, parts.size() - 1);
+      return new TableName(levels.isEmpty() ? ofModel : new Namespace(levels), parts.getLast());
+    }
+
+    public List<String> sourceParts() {
+      return List.of(source.split("\\.", -1));
+    }
+
+    public Optional<Field> field(String name) {
+      return fields.stream().filter(field -> field.name().equals(name)).findFirst();
+    }
+
+    /// The fields marked as dimensions, or all if none is.
+    public List<Field> dimensions() {
+      List<Field> marked = fields.stream().filter(Field::isMarkedDimension).toList();
+      return marked.isEmpty() ? fields : marked;
+    }
+
+    public boolean hasKey(List<String> columns) {
+      return !columns.isEmpty()
+          && Stream.concat(Stream.of(primaryKey), uniqueKeys.stream())
+              .anyMatch(key -> Set.copyOf(key).equals(Set.copyOf(columns)));
+    }
+  }
+
+  public record Field(
+      String name,
+      String label,
+      String description,
+      AiContext context,
+      Formula formula,
+      Optional<Datatype> datatype,
+      boolean isMarkedDimension,
+      boolean isTime) {}
+
+  /// From the many side to the one side, with the columns paired by position.
+  public record Relationship(
+      String name, String from, String to, List<String> fromColumns, List<String> toColumns) {}
+
+  public record Metric(
+      String name,
+      String description,
+      AiContext context,
+      Formula formula,
+      Optional<Datatype> datatype) {
+    private static final Pattern UNIT =
+        Pattern.compile("unit:[ \\t]*([^.;\\r\\n]{0,40})", Pattern.CASE_INSENSITIVE);
+
+    /// What follows the first `Unit:` in the description.
+    public Optional<String> unit() {
+      return UNIT.matcher(description)
+          .results()
+          .findFirst()
+          .map(unit -> unit.group(1).strip())
+          .filter(unit -> !unit.isEmpty());
+    }
+  }
+
+  public Optional<Dataset> dataset(String name) {
+    return datasets.stream().filter(dataset -> dataset.name().equals(name)).findFirst();
+  }
+}

@@ -1,0 +1,39 @@
+package dev.weir.semantic.plan;
+
+import dev.weir.tool.Default;
+import dev.weir.tool.Doc;
+import dev.weir.tool.Range;
+import java.util.List;
+import java.util.Optional;
+import tools.jackson.databind.JsonNode;
+
+/// What an agent asks of a model.
+public record Question(
+    List<String> metrics, List<GroupBy> dimensions, List<Filter> filters, List<OrderBy> order) {
+  static final String VIA_DOC =
+      "Relationships that the join path must hold, where there are several paths.";
+
+  public record GroupBy(
+      @Doc("A dimension, as DATASET.field.") String field,
+      @Doc("Groups a date or timestamp by period, in UTC. Weeks begin on Monday.")
+          Optional<Grain> grain,
+      @Doc(VIA_DOC) @Default("[]") @Range(max = 4) List<String> via) {}
+
+  public record Filter(
+      @Doc("A dimension, as DATASET.field. Give this or metric.") Optional<String> field,
+      @Doc("A metric, to filter the groups by. It need not be selected.") Optional<String> metric,
+      @Doc("between includes both ends. != and not_in drop NULLs.") Operator op,
+      @Doc(
+              "For a comparison: text exactly as stored, a number, true or false, or an ISO date or"
+                  + " time. A bare date is midnight UTC.")
+          Optional<JsonNode> value,
+      @Doc("For in and not_in, 1 to 100 values. For between, two.")
+          @Default("[]")
+          @Range(max = Operator.MOST_VALUES)
+          List<JsonNode> values,
+      @Doc(VIA_DOC) @Default("[]") @Range(max = 4) List<String> via) {}
+
+  public record OrderBy(
+      @Doc("An output column, such as revenue or SALE.sold_at:month.") String name,
+      @Doc("Largest first.") @Default("false") boolean desc) {}
+}

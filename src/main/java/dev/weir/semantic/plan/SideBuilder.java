@@ -1,0 +1,203 @@
+package dev.weir.semantic.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.weir.semantic.expression.Expression;
+import dev.weir.semantic.expression.Expression.Aggregate;
+import dev.weir.semantic.expression.Expression.Name;
+import dev.weir.semantic.expression.Expression.Stored;
+import dev.weir.semantic.expression.Fold;
+import dev.weir.semantic.expression.SemanticCode;
+import dev.weir.semantic.expression.ValueType;
+import dev.weir.semantic.model.JoinGraph;
+import dev.weir.semantic.model.Tables;
+import dev.weir.semantic.ossie.Ossie;
+import dev.weir.semantic.ossie.Ossie.Dataset;
+import dev.weir.semantic.ossie.Ossie.Relationship;
+import dev.weir.tool.Refusal;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/// Builds one side of a plan, joining a table only when something reads it.
+final class SideBuilder {
+  private final Tables tables;
+  private final Typer typer;
+  private final Instant now;
+  private final Dataset home;
+  private final Map<List<Relationship>, Plan.Source> sources = new LinkedHashMap<>();
+  private final List<Plan.Join> joins = new ArrayList<>();
+  private final List<Expression> groups = new ArrayList<>();
+  private final List<Expression> conditions = new ArrayList<>();
+  private final SortedMap<Integer, Aggregate> measures = new TreeMap<>();
+
+  SideBuilder(Tables tables, Typer typer, Instant now, Dataset home) {
+    this.tables = tables;
+    this.typer = typer;
+    this.now = now;
+    this.home = home;
+    sources.put(List.of(), new Plan.Source(home.name(), tables.table(home)));
+  }
+
+  /// A dimension's formula over this side's rows.
+  Expression read(Route route) throws IOException, InterruptedException {
+    Plan.Source source = source(requireNonNull(route.paths().get(home.name())));
+    return Clocks.stopped(
+        tables.field(route.dimension().dataset(), route.dimension().field(), source.name()), now);
+  }
+
+  /// An aggregate of a metric's, over this side's rows.
+  Aggregate read(Ossie.Metric metric, Aggregate aggregate)
+      throws IOException, InterruptedException {
+    Map<Name, Expression> meanings = new HashMap<>();
+    for (Name name : aggregate.find(Name.class)) {
+      Dataset dataset = tables.model().qualifier(metric, name).orElse(home);
+      meanings.put(
+          name,
+          tables.fieldOrColumn(
+              dataset,
+              name.withoutQualifier(),
+              source(pathOf(metric, dataset)).name(),
+              "Metric '" + metric.name() + "'"));
+    }
+    return interpolating(
+        aggregate.mapChildren(
+            child ->
+                Clocks.stopped(
+                    child.replace(Name.class, name -> requireNonNull(meanings.get(name))), now)));
+  }
+
+  ValueType typeOf(Expression expression) throws IOException, InterruptedException {
+    if (expression instanceof Stored stored) {
+      Plan.Source source =
+          sources.values().stream()
+              .filter(each -> each.name().equals(stored.source()))
+              .findFirst()
+              .orElseThrow();
+      return ValueType.ofIceberg(
+          Tables.resolve(source.table(), stored).orElseThrow().type().toString());
+    }
+    return typer.typeOf(expression, List.copyOf(sources.values()));
+  }
+
+  void groupBy(Expression dimension) {
+    groups.add(dimension);
+  }
+
+  void keepWhere(Expression condition) {
+    conditions.add(condition);
+  }
+
+  void measure(int number, Aggregate aggregate) {
+    measures.put(number, aggregate);
+  }
+
+  Plan.Side build() {
+    return new Plan.Side(
+        requireNonNull(sources.get(List.of())),
+        List.copyOf(joins),
+        List.copyOf(groups),
+        List.copyOf(conditions),
+        measures);
+  }
+
+  private List<Relationship> pathOf(Ossie.Metric metric, Dataset dataset) {
+    List<List<Relationship>> paths =
+        tables.model().joins().shortest(home.name(), dataset.name(), Set.of());
+    if (paths.size() != 1) {
+      throw Refusal.of(
+              SemanticCode.AMBIGUOUS_JOIN,
+              "Metric '%s' reads %s, which %s reaches in several ways: %s.",
+              metric.name(),
+              dataset.name(),
+              home.name(),
+              paths.stream().map(JoinGraph::names).toList())
+          .next("The model's author must give each role a dataset of its own.");
+    }
+    return paths.getFirst();
+  }
+
+  /// The engine would cut a value halfway between two decimals to their scale.
+  private Aggregate interpolating(Aggregate aggregate) throws IOException, InterruptedException {
+    if ((aggregate.function() != Fold.MEDIAN && aggregate.function() != Fold.QUANTILE_CONT)
+        || aggregate.arguments().isEmpty()) {
+      return aggregate;
+    }
+    boolean isWithinGroup =
+        aggregate.arguments().size() == 1
+            && aggregate.function() == Fold.QUANTILE_CONT
+            && !aggregate.order().isEmpty();
+    Expression sorted =
+        isWithinGroup ? aggregate.order().getFirst().key() : aggregate.arguments().getFirst();
+    boolean isDecimal = typeOf(sorted).kind() == ValueType.Kind.DECIMAL;
+    return aggregate.mapChildren(
+        child ->
+            isDecimal && child.equals(sorted)
+                ? Expression.Cast.of(child, ValueType.Kind.DOUBLE.type())
+                : child);
+  }
+
+  private Plan.Source source(List<Relationship> path) throws IOException, InterruptedException {
+    Plan.Source known = sources.get(path);
+    if (known != null) {
+      return known;
+    }
+    Plan.Source from = source(path.subList(0, path.size() - 1));
+    Relationship step = path.getLast();
+    Dataset dataset = tables.model().dataset(step.to());
+    Plan.Source target = new Plan.Source(unusedName(dataset.name()), tables.table(dataset));
+    sources.put(List.copyOf(path), target);
+    String owner = "Relationship '" + step.name() + "'";
+    List<Expression> left = new ArrayList<>();
+    List<Expression> right = new ArrayList<>();
+    for (int index = 0; index < step.toColumns().size(); index++) {
+      left.add(
+          Clocks.stopped(
+              tables.fieldOrColumn(
+                  tables.model().dataset(step.from()),
+                  List.of(step.fromColumns().get(index)),
+                  from.name(),
+                  owner),
+              now));
+      right.add(
+          comparableTo(
+              left.getLast(),
+              Clocks.stopped(
+                  tables.fieldOrColumn(
+                      dataset, List.of(step.toColumns().get(index)), target.name(), owner),
+                  now)));
+    }
+    joins.add(new Plan.Join(target, left, right, dataset.name(), step.toColumns()));
+    return target;
+  }
+
+  /// The keys '1' and '01' differ, yet both match the number 1. So a key is checked for duplicates
+  /// in the type in which it is compared.
+  private Expression comparableTo(Expression reference, Expression key)
+      throws IOException, InterruptedException {
+    ValueType type = typeOf(reference);
+    boolean isConverted =
+        typeOf(key).kind() == ValueType.Kind.TEXT
+            ? type.kind() != ValueType.Kind.TEXT && type.kind() != ValueType.Kind.OTHER
+            : type.kind() == ValueType.Kind.DOUBLE;
+    return isConverted ? Expression.Cast.of(key, type) : key;
+  }
+
+  private String unusedName(String wanted) {
+    return Stream.iterate(1, number -> number + 1)
+        .map(number -> number == 1 ? wanted : wanted + "_" + number)
+        .filter(
+            name ->
+                sources.values().stream().noneMatch(source -> source.name().equalsIgnoreCase(name)))
+        .findFirst()
+        .orElseThrow();
+  }
+}
