@@ -48,7 +48,11 @@ final class SharedFlags {
   }
 
   static Workspace workspace(CommandSpec command) {
-    Path folder = Path.of(given(command, WORKSPACE).orElse(""));
+    return workspace(command, "");
+  }
+
+  static Workspace workspace(CommandSpec command, String fallback) {
+    Path folder = Path.of(given(command, WORKSPACE).orElse(fallback));
     if (Files.exists(folder) && !Files.isDirectory(folder)) {
       throw Refusal.of(CommonCode.INVALID_ARGUMENT, "The workspace %s is a file.", folder)
           .next("Give -w a folder.");

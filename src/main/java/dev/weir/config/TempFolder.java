@@ -43,8 +43,11 @@ public final class TempFolder implements AutoCloseable {
   private boolean isClosed;
 
   public TempFolder(Settings settings) {
-    parent =
-        settings.get(PARENT).orElse(Path.of(System.getProperty("java.io.tmpdir"))).toAbsolutePath();
+    this(settings.get(PARENT).orElse(Path.of(System.getProperty("java.io.tmpdir"))));
+  }
+
+  public TempFolder(Path parent) {
+    this.parent = parent.toAbsolutePath();
   }
 
   public synchronized Path path() throws IOException {

@@ -1,0 +1,133 @@
+package dev.weir.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/// Writes the demo's invented data, the same each time. A file that is there stays, as someone may
+/// have edited it.
+final class DemoFiles {
+  static final List<String> TABLES = List.of("stores", "products", "sales", "refunds");
+  static final String MODEL = "shop.yaml";
+
+  private static final int ORDERS = 20_000;
+
+  private record Store(String city, String country, double lon, double lat) {}
+
+  private record Product(String name, String category, int cents) {}
+
+  private static final List<Store> STORES =
+      List.of(
+          new Store("Amsterdam", "Netherlands", 4.90, 52.37),
+          new Store("Utrecht", "Netherlands", 5.12, 52.09),
+          new Store("Groningen", "Netherlands", 6.57, 53.22),
+          new Store("Ghent", "Belgium", 3.72, 51.05),
+          new Store("Liège", "Belgium", 5.57, 50.63),
+          new Store("Münster", "Germany", 7.63, 51.96));
+  private static final List<Product> PRODUCTS =
+      List.of(
+          new Product("Inner tube", "Parts", 795),
+          new Product("Chain", "Parts", 2450),
+          new Product("Rain cape", "Clothing", 3995),
+          new Product("Helmet", "Clothing", 6900),
+          new Product("City bike", "Bicycles", 64_900));
+  private static final List<String> REASONS = List.of("damaged", "wrong size", "changed mind");
+
+  private DemoFiles() {}
+
+  static Path table(Path folder, String name) {
+    return folder.resolve("data").resolve(name + ".csv");
+  }
+
+  static void write(Path folder) throws IOException {
+    Random random = new Random(2025);
+    List<String> sales =
+        new ArrayList<>(List.of("order_id,sold_on,store_id,product_id,customer_id,channel,amount"));
+    List<String> refunds = new ArrayList<>(List.of("order_id,store_id,product_id,reason,amount"));
+    for (int order = 1; order <= ORDERS; order++) {
+      int store = skewed(random, STORES.size());
+      int product = skewed(random, PRODUCTS.size());
+      BigDecimal amount = BigDecimal.valueOf(PRODUCTS.get(product).cents(), 2);
+      LocalDate day =
+          LocalDate.ofYearDay(2025, 1 + (random.nextInt(365) + random.nextInt(365)) / 2);
+      sales.add(
+          line(
+              order,
+              day,
+              store,
+              product,
+              random.nextInt(5) == 0 ? "" : random.nextInt(4000),
+              random.nextInt(3) == 0 ? "web" : "shop",
+              amount));
+      if (random.nextInt(100) < 2 + store) {
+        refunds.add(
+            line(order, store, product, REASONS.get(random.nextInt(REASONS.size())), amount));
+      }
+    }
+    save(table(folder, "sales"), sales);
+    save(table(folder, "refunds"), refunds);
+    save(
+        table(folder, "stores"),
+        numbered(
+            "store_id,city,country,lon,lat",
+            STORES,
+            store -> line(store.city(), store.country(), store.lon(), store.lat())));
+    save(
+        table(folder, "products"),
+        numbered(
+            "product_id,name,category",
+            PRODUCTS,
+            product -> line(product.name(), product.category())));
+    copy(folder, MODEL);
+  }
+
+  private static void copy(Path folder, String resource) throws IOException {
+    try (InputStream text =
+        requireNonNull(DemoFiles.class.getResourceAsStream("demo/" + resource))) {
+      save(folder.resolve(resource), text.readAllBytes());
+    }
+  }
+
+  /// Small numbers come more often.
+  private static int skewed(Random random, int bound) {
+    return Math.min(random.nextInt(bound), random.nextInt(bound));
+  }
+
+  private static <T> List<String> numbered(
+      String header, List<T> items, Function<T, String> cells) {
+    return Stream.concat(
+            Stream.of(header),
+            IntStream.range(0, items.size())
+                .mapToObj(index -> line(index, cells.apply(items.get(index)))))
+        .toList();
+  }
+
+  private static String line(Object... cells) {
+    return Arrays.stream(cells).map(Object::toString).collect(joining(","));
+  }
+
+  private static void save(Path file, List<String> lines) throws IOException {
+    save(file, (String.join("\n", lines) + "\n").getBytes(UTF_8));
+  }
+
+  private static void save(Path file, byte[] bytes) throws IOException {
+    if (Files.notExists(file)) {
+      Files.createDirectories(requireNonNull(file.getParent()));
+      Files.write(file, bytes);
+    }
+  }
+}
