@@ -21,6 +21,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>25</maven.compiler.release>
     <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+    <skipUnitTests>${skipTests}</skipUnitTests>
+    <skipTests>false</skipTests>
     <duckdb.version>2.0.0.1</duckdb.version>
     <mcp.version>2.2.0</mcp.version>
 
@@ -317,6 +319,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.6.1</version>
         <configuration>
+          <skipTests>${skipUnitTests}</skipTests>
           <argLine>${test.jvm.flags}</argLine>
           <environmentVariables>
             <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>
