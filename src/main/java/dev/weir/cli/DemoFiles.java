@@ -104,7 +104,7 @@ final class DemoFiles {
 
   /// Small numbers come more often.
   private static int skewed(Random random, int bound) {
-    return Math.min(random.nextInt(bound), random.nextInt(bound));
+    return random.ints(2, 0, bound).min().orElseThrow();
   }
 
   private static <T> List<String> numbered(
