@@ -3,6 +3,7 @@ package dev.weir.access;
 import dev.weir.store.Store;
 import dev.weir.store.Transaction;
 import dev.weir.tool.Caller;
+import dev.weir.tool.Json;
 import dev.weir.tool.Tool;
 import java.util.List;
 import java.util.Optional;
@@ -25,6 +26,7 @@ public final class Rights {
             switch (caller) {
               case Caller.Owner _ ->
                   database.list(membership, "SELECT id, name, 'admin' FROM teams ORDER BY name");
+              case Caller.Guest _ -> List.of();
               case Caller.User user ->
                   database.list(
                       membership,
@@ -50,13 +52,28 @@ public final class Rights {
             .isPresent();
   }
 
+  /// Empty for a guest, and for a user who has been removed.
+  public Optional<Profile> profile(Caller caller) {
+    return switch (caller) {
+      case Caller.Owner _ -> Optional.of(new Profile(AccessLevel.ADMIN, Json.object()));
+      case Caller.Guest _ -> Optional.empty();
+      case Caller.User user ->
+          store.read(
+              database ->
+                  database.first(
+                      row -> Profile.stored(row.getString(1), row.getString(2)),
+                      "SELECT access_level, custom_fields FROM users WHERE id = ?",
+                      user.id()));
+    };
+  }
+
   /// Which tools the caller's roles can use in any team.
   public Predicate<Tool> usableTools(Caller caller) {
     List<Membership> teams = teams(caller);
     Predicate<Role> holds = needed -> teams.stream().anyMatch(team -> team.role().includes(needed));
     return tool ->
         switch (tool.toolset()) {
-          case CATALOG, GRIDS, SCRATCH -> true;
+          case CATALOG, DATASETS, GRIDS, SCRATCH -> true;
           case SEMANTIC -> holds.test(tool.effect().isReadOnly() ? Role.READER : Role.WRITER);
           case MANAGE -> holds.test(Role.ADMIN);
         };

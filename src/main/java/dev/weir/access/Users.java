@@ -79,6 +79,17 @@ public final class Users {
                     .next("See 'weir user list', or make one with 'weir user add'."));
   }
 
+  /// Replaces what a datasets project knows of the user.
+  public void describe(Caller.User user, Profile profile) {
+    store.write(
+        database ->
+            database.update(
+                "UPDATE users SET access_level = ?, custom_fields = ? WHERE id = ?",
+                profile.accessLevel().label(),
+                profile.customFields().toString(),
+                user.id()));
+  }
+
   /// The user's keys and memberships go too.
   public void remove(Caller.User user) {
     store.write(database -> database.update("DELETE FROM users WHERE id = ?", user.id()));

@@ -41,10 +41,14 @@ final class CallCommand extends WeirCommand {
     JsonNode request =
         parse(arguments.equals("-") ? new String(System.in.readAllBytes(), UTF_8) : arguments);
     switch (weir.toolbox(Door.COMMAND_LINE).call(Call.by(Caller.OWNER), tool, request)) {
-      case Outcome.Answer(String json) ->
-          out().print(wantsJson ? json + "\n" : AnswerText.of(Json.MAPPER.readTree(json)));
+      case Outcome.Answer(String json) -> print(json);
+      case Outcome.Abridged(String json, Object _) -> print(json);
       case Outcome.Refused refused -> throw Refusal.of(refused.code(), "%s", refused.text());
     }
+  }
+
+  private void print(String json) {
+    out().print(wantsJson ? json + "\n" : AnswerText.of(Json.MAPPER.readTree(json)));
   }
 
   private static JsonNode parse(String text) {

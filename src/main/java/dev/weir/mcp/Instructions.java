@@ -55,7 +55,7 @@ public final class Instructions {
                       + " ask query_semantic_model again rather than summing or averaging its"
                       + " rows."
                   : "");
-      case MANAGE -> throw new IllegalArgumentException("Its tools explain themselves");
+      case MANAGE, DATASETS -> throw new IllegalArgumentException("Its tools explain themselves");
     };
   }
 }

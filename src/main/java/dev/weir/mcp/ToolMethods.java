@@ -83,9 +83,8 @@ final class ToolMethods implements McpFeature {
 
   private static McpSchema.Tool definition(Tool tool) {
     Effect effect = tool.effect();
-    Map<String, Object> schema =
-        Json.MAPPER.treeToValue(tool.inputSchema(), new TypeReference<Map<String, Object>>() {});
-    return McpSchema.Tool.builder(tool.name(), schema)
+    return McpSchema.Tool.builder(tool.name(), asMap(tool.inputSchema()))
+        .outputSchema(tool.outputSchema().map(ToolMethods::asMap).orElse(null))
         .title(tool.title())
         .description(tool.description())
         .annotations(
@@ -98,17 +97,21 @@ final class ToolMethods implements McpFeature {
         .build();
   }
 
+  private static Map<String, Object> asMap(JsonNode schema) {
+    return Json.MAPPER.treeToValue(schema, new TypeReference<Map<String, Object>>() {});
+  }
+
   private static McpSchema.Result result(Outcome outcome) {
-    CallToolResult.Builder result = CallToolResult.builder();
     return switch (outcome) {
       case Outcome.Answer(String json) ->
-          result
-              .addContent(TextContent.builder(json).build())
-              .structuredContent(new RawValue(json))
-              .isError(false)
-              .build();
-      case Outcome.Refused refused ->
-          result.addContent(TextContent.builder(refused.text()).build()).isError(true).build();
+          withText(json).structuredContent(new RawValue(json)).isError(false).build();
+      case Outcome.Abridged(String json, Object whole) ->
+          withText(json).structuredContent(whole).isError(false).build();
+      case Outcome.Refused refused -> withText(refused.text()).isError(true).build();
     };
+  }
+
+  private static CallToolResult.Builder withText(String text) {
+    return CallToolResult.builder().addContent(TextContent.builder(text).build());
   }
 }

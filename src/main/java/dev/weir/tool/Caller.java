@@ -3,6 +3,7 @@ package dev.weir.tool;
 /// Who is asking. It carries no rights: those are read anew on each call.
 public sealed interface Caller {
   Caller OWNER = new Owner();
+  Caller GUEST = new Guest();
 
   String id();
 
@@ -18,6 +19,19 @@ public sealed interface Caller {
     @Override
     public String name() {
       return "owner";
+    }
+  }
+
+  /// Anyone who calls over HTTP without signing in, where a datasets project allows that.
+  record Guest() implements Caller {
+    @Override
+    public String id() {
+      return "guest";
+    }
+
+    @Override
+    public String name() {
+      return "";
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.weir.tool;
 
 import java.io.IOException;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -19,8 +20,9 @@ public record Tool(
     String description,
     Effect effect,
     ObjectNode inputSchema,
+    Optional<ObjectNode> outputSchema,
     Handler<JsonNode> handler) {
-  private static final Pattern NAME = Pattern.compile("[a-z][a-z0-9_]*");
+  private static final Pattern NAME = Pattern.compile("[a-z][A-Za-z0-9_-]*");
 
   /// Claude Code cuts a description at 2,048 characters, and does not say so.
   private static final int LONGEST_DESCRIPTION = 2000;
@@ -50,6 +52,11 @@ public record Tool(
     return Character.toUpperCase(words.charAt(0)) + words.substring(1);
   }
 
+  /// Clients check each answer against the schema, so it must hold for all of them.
+  public Tool withOutputSchema(ObjectNode schema) {
+    return new Tool(name, toolset, description, effect, inputSchema, Optional.of(schema), handler);
+  }
+
   /// One tool with two meanings: this one's when `argument` is given, else that of `other`.
   public Tool orWithout(String argument, Tool other) {
     ObjectNode schema = inputSchema.deepCopy().without("required");
@@ -64,6 +71,7 @@ public record Tool(
         both,
         effect,
         schema,
+        Optional.empty(),
         (call, arguments) -> {
           Tool meant = isFilledIn(arguments.path(argument)) ? this : other;
           ObjectNode own = Json.object();
@@ -103,6 +111,7 @@ public record Tool(
           description,
           effect,
           InputSchema.of(shape),
+          Optional.empty(),
           (call, arguments) ->
               handler.handle(call, request.cast(Decoder.decode(shape, arguments, ""))));
     }

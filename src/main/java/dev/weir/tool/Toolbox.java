@@ -41,7 +41,10 @@ public final class Toolbox {
   }
 
   public List<Tool> listedFor(Caller caller) {
-    return tools.values().stream().filter(usable.apply(caller)).toList();
+    return tools.values().stream()
+        .filter(tool -> tool.toolset().isOpenTo(caller))
+        .filter(usable.apply(caller))
+        .toList();
   }
 
   /// Runs a tool on this thread. Interrupting the thread cancels the call.
@@ -49,7 +52,9 @@ public final class Toolbox {
     try (Deadline deadline = new Deadline(timeLimit)) {
       try {
         Object answer = tool(call.caller(), name).handler().handle(call, arguments);
-        return new Outcome.Answer(Json.MAPPER.writeValueAsString(answer));
+        return answer instanceof TwoForms(Object text, Object structured)
+            ? new Outcome.Abridged(Json.MAPPER.writeValueAsString(text), structured)
+            : new Outcome.Answer(Json.MAPPER.writeValueAsString(answer));
       } catch (IOException
           | InterruptedException
           | RuntimeException
@@ -62,7 +67,7 @@ public final class Toolbox {
 
   private Tool tool(Caller caller, String name) {
     Tool tool = tools.get(name);
-    if (tool == null) {
+    if (tool == null || !tool.toolset().isOpenTo(caller)) {
       List<String> names = listedFor(caller).stream().map(Tool::name).toList();
       throw Refusal.of(UNKNOWN_TOOL, "There is no tool '%s'.", name)
           .suggesting(Spelling.closest(name, names))

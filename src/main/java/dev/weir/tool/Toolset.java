@@ -7,8 +7,14 @@ public enum Toolset {
   CATALOG,
   SEMANTIC,
   MANAGE,
+  DATASETS,
   GRIDS,
   SCRATCH;
+
+  /// For a guest, no tool exists but those of the datasets.
+  boolean isOpenTo(Caller caller) {
+    return this == DATASETS || !(caller instanceof Caller.Guest);
+  }
 
   public String label() {
     return name().toLowerCase(Locale.ROOT);

@@ -15,6 +15,10 @@ CREATE TABLE users (
   name TEXT NOT NULL UNIQUE,
   access_level TEXT NOT NULL CHECK (access_level IN ('member', 'admin')),
   is_platform_admin BOOLEAN NOT NULL,
+  -- A JSON object, of the fields that a datasets project declares.
+  custom_fields TEXT NOT NULL DEFAULT '{}',
+  -- Null for a user who signs in by key alone.
+  password_hash TEXT,
   -- The first number for a scratch table that no process has reserved.
   next_handle BIGINT NOT NULL DEFAULT 0,
   created_at BIGINT NOT NULL
@@ -31,7 +35,10 @@ CREATE TABLE api_keys (
   id TEXT PRIMARY KEY,
   user_id TEXT NOT NULL REFERENCES users ON DELETE CASCADE,
   sha256 TEXT NOT NULL UNIQUE,
-  created_at BIGINT NOT NULL
+  title TEXT NOT NULL DEFAULT '',
+  last_four TEXT NOT NULL DEFAULT '',
+  created_at BIGINT NOT NULL,
+  expires_at BIGINT
 );
 
 CREATE TABLE databases (

@@ -7,6 +7,7 @@ import dev.weir.tool.Outcome;
 import dev.weir.tool.Progress;
 import dev.weir.tool.Toolbox;
 import java.nio.file.Path;
+import java.util.Map;
 import tools.jackson.core.json.JsonReadFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.ObjectReader;
@@ -38,7 +39,12 @@ public record Agent(Toolbox toolbox, Call call) {
   }
 
   public Agent watching(Progress progress) {
-    return new Agent(toolbox, new Call(call.caller(), progress));
+    return new Agent(toolbox, new Call(call.caller(), progress, call.headers()));
+  }
+
+  /// The same agent, whose requests carry these headers.
+  public Agent sending(Map<String, String> headers) {
+    return new Agent(toolbox, new Call(call.caller(), call.progress(), headers));
   }
 
   public Outcome attempt(String tool, String arguments, Object... values) {
@@ -50,6 +56,8 @@ public record Agent(Toolbox toolbox, Call call) {
   public JsonNode ask(String tool, String arguments, Object... values) {
     return switch (attempt(tool, arguments, values)) {
       case Outcome.Answer(String json) -> Json.MAPPER.readTree(json);
+      case Outcome.Abridged(String _, Object whole) ->
+          Json.MAPPER.readTree(Json.MAPPER.writeValueAsString(whole));
       case Outcome.Refused refused ->
           throw new AssertionError(tool + " was refused: " + refused.text());
     };
@@ -58,8 +66,8 @@ public record Agent(Toolbox toolbox, Call call) {
   /// The refusal's code and message. An answer fails the test.
   public String refusal(String tool, String arguments, Object... values) {
     return switch (attempt(tool, arguments, values)) {
-      case Outcome.Answer(String json) -> throw new AssertionError(tool + " answered: " + json);
       case Outcome.Refused refused -> refused.text();
+      case Outcome answer -> throw new AssertionError(tool + " answered: " + answer);
     };
   }
 }
