@@ -1,0 +1,8 @@
+package dev.weir.datasets.template;
+
+import dev.weir.tool.Code;
+
+/// Why a template was refused.
+public enum TemplateCode implements Code {
+  INVALID_TEMPLATE
+}
