@@ -8,6 +8,8 @@ import dev.weir.grids.ChunkPool;
 import dev.weir.grids.Grids;
 import dev.weir.grids.io.Remotes;
 import dev.weir.grids.io.Storage;
+import dev.weir.grids.tiff.Tiff;
+import dev.weir.grids.zarr.Zarr;
 import dev.weir.scratch.SqlAdditions;
 import dev.weir.tool.Tool;
 import java.util.List;
@@ -32,7 +34,7 @@ final class GridWiring {
     grids =
         new Grids(
             new Storage(gate, new Remotes(settings)),
-            List.of(),
+            List.of(new Tiff(), new Zarr()),
             weir.engine().slots(),
             new ChunkPool(settings));
   }

@@ -107,7 +107,7 @@ public final class ChunkPool {
     long free = (long) freeKibibytes.availablePermits() << KIBIBYTE_SHIFT;
     int threads = Math.clamp(free / perThread, 1, Math.min(cores, chunks.size()));
     try (Reservation _ = reserve(threads * perThread);
-        ReadAhead ahead = new ReadAhead(grid, chunks)) {
+        ReadAhead ahead = new ReadAhead(grid.source(), grid.layout(), chunks)) {
       run(
           chunks.size(),
           threads,

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.locationtech.proj4j.CRSFactory;
@@ -15,6 +16,7 @@ import org.locationtech.proj4j.CoordinateReferenceSystem;
 import org.locationtech.proj4j.CoordinateTransformFactory;
 import org.locationtech.proj4j.Proj4jException;
 import org.locationtech.proj4j.io.Proj4FileReader;
+import org.locationtech.proj4j.proj.Projection;
 
 /// A coordinate reference system, with x always first.
 ///
@@ -33,7 +35,7 @@ public final class Crs {
 
   /// Datums that lie within about two metres of WGS 84, which PROJ too takes for the same.
   private static final Pattern LIKE_WGS84 =
-      Pattern.compile("\\+datum=(WGS84|NAD83)|\\+towgs84=0(,0)*( |$)|\\+nadgrids=@null");
+      Pattern.compile("\\+datum=(WGS84|NAD83)|\\+towgs84=[0.,]+( |$)|\\+nadgrids=@null");
 
   /// Datums that are not tied to WGS 84 by name, but whose ellipsoid leaves no doubt.
   private static final Pattern MODERN_ELLIPSOID = Pattern.compile("\\+ellps=(WGS84|GRS80)");
@@ -112,8 +114,23 @@ public final class Crs {
     if (equals(target) || (isDegreesOnWgs84() && target.isDegreesOnWgs84())) {
       return Transform.IDENTITY;
     }
-    return new Transform(
-        new CoordinateTransformFactory().createTransform(system(), target.system()));
+    CoordinateReferenceSystem from = system();
+    CoordinateReferenceSystem to = target.system();
+    Transform transform = new Transform(new CoordinateTransformFactory().createTransform(from, to));
+    return !isGeographic && !target.isGeographic && leavesInPlace(transform, from.getProjection())
+        ? Transform.IDENTITY
+        : transform;
+  }
+
+  /// One projection has many spellings. Going out of one and into another would move a vertex off
+  /// the cell edge on which it was drawn, so they are compared by what they do.
+  private static boolean leavesInPlace(Transform transform, Projection projection) {
+    double x = projection.getFalseEasting() * projection.getFromMetres();
+    double y = projection.getFalseNorthing() * projection.getFromMetres();
+    double[] probes = {x + 20_000, y + 10_000, x - 50_000, y + 900_000, x + 70_000, y - 400_000};
+    double[] moved = probes.clone();
+    transform.apply(moved);
+    return IntStream.range(0, probes.length).allMatch(i -> Math.abs(moved[i] - probes[i]) < 1e-3);
   }
 
   private boolean isDegreesOnWgs84() {

@@ -14,6 +14,11 @@ public record Georeference(String label, Optional<Crs> crs, Optional<String> obs
     return new Georeference(crs.map(Crs::label).orElse(UNKNOWN), crs, Optional.empty());
   }
 
+  public static String ownUnitsWarning(String grid) {
+    return "'%s' is not tied to the Earth by a CRS, so positions are taken in its own units."
+        .formatted(grid);
+  }
+
   public Georeference hinderedBy(String reason) {
     return new Georeference(label, crs, obstacle.or(() -> Optional.of(reason)));
   }

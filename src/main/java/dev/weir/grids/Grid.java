@@ -99,7 +99,8 @@ public record Grid(
     decode(name, source, chunk, into);
   }
 
-  static void decode(String name, ChunkSource source, int[] chunk, Cells into)
+  /// Decodes from any source, and names the file and the chunk if that fails.
+  public static void decode(String name, ChunkSource source, int[] chunk, Cells into)
       throws IOException, InterruptedException {
     try {
       source.decode(chunk, into);

@@ -3,7 +3,6 @@ package dev.weir.grids;
 import dev.weir.engine.Slots;
 import dev.weir.engine.Workload;
 import dev.weir.grids.codec.Damaged;
-import dev.weir.grids.io.FileCode;
 import dev.weir.grids.io.Resource;
 import dev.weir.grids.io.Storage;
 import dev.weir.tool.CommonCode;
@@ -68,8 +67,7 @@ public final class Grids {
         try {
           return format.open(file, request);
         } catch (Damaged damage) {
-          throw Refusal.of(
-              FileCode.CORRUPT_FILE, "'%s' is damaged: %s.", file.name(), damage.getMessage());
+          throw damage.in(file.name());
         }
       }
     }

@@ -78,6 +78,15 @@ public record Layout(ImmutableIntArray shape, ImmutableIntArray chunkShape, Cell
     return stride;
   }
 
+  /// The place of a chunk among all, last dimension fastest.
+  public long position(int[] chunk) {
+    long position = 0;
+    for (int dimension = 0; dimension < rank(); dimension++) {
+      position = position * chunksAlong(dimension) + chunk[dimension];
+    }
+    return position;
+  }
+
   public int chunksAlong(int dimension) {
     return Math.ceilDiv(shape.get(dimension), chunkShape.get(dimension));
   }

@@ -13,24 +13,24 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 
 /// Fetches a remote grid's chunks a batch ahead of their decoding.
-final class ReadAhead implements AutoCloseable {
+public final class ReadAhead implements AutoCloseable {
   private static final int BATCH_BYTES = 32 << 20;
   private static final int BATCH_CHUNKS = 256;
 
-  private final Grid grid;
+  private final ChunkSource source;
   private final List<int[]> chunks;
   private final int batchSize;
   private final Map<Integer, FutureTask<Boolean>> batches = new ConcurrentHashMap<>();
 
-  ReadAhead(Grid grid, List<int[]> chunks) {
-    this.grid = grid;
+  public ReadAhead(ChunkSource source, Layout layout, List<int[]> chunks) {
+    this.source = source;
     this.chunks = chunks;
-    batchSize = Math.clamp(BATCH_BYTES / grid.chunkBytes(), 1, BATCH_CHUNKS);
+    batchSize = Math.clamp(BATCH_BYTES / layout.chunkBytes(), 1, BATCH_CHUNKS);
   }
 
   /// Waits for the batch that holds this position.
-  void await(int position) throws IOException, InterruptedException {
-    if (!grid.source().isRemote()) {
+  public void await(int position) throws IOException, InterruptedException {
+    if (!source.isRemote()) {
       return;
     }
     int batch = position / batchSize;
@@ -59,9 +59,7 @@ final class ReadAhead implements AutoCloseable {
         new FutureTask<>(
             () -> {
               Prefetch.fetch(
-                  Parallel.map(wanted, grid.source()::extents).stream()
-                      .flatMap(List::stream)
-                      .toList());
+                  Parallel.map(wanted, source::extents).stream().flatMap(List::stream).toList());
               return true;
             });
     Thread.startVirtualThread(task);

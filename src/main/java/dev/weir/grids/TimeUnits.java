@@ -18,12 +18,12 @@ public record TimeUnits(double secondsPerUnit, Stamp origin, Calendar calendar) 
   /// About 300,000 years.
   private static final double MOST_SECONDS = 1e13;
 
-  static boolean looksLike(String units) {
+  public static boolean looksLike(String units) {
     return SINCE.matcher(units).matches();
   }
 
   /// Nothing if these are not units of a fixed length since a date, as months and years are not.
-  static Optional<TimeUnits> parse(String units, String calendarName) {
+  public static Optional<TimeUnits> parse(String units, String calendarName) {
     Matcher since = SINCE.matcher(units);
     if (!since.matches()) {
       return Optional.empty();

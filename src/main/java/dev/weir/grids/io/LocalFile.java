@@ -88,7 +88,10 @@ final class LocalFile extends Resource {
       return Optional.empty();
     } catch (AccessDeniedException _) {
       throw denied();
-    } catch (IOException e) {
+    } catch (IOException _) {
+      if (Optional.ofNullable(location.real().getParent()).filter(Files::isDirectory).isEmpty()) {
+        return Optional.empty();
+      }
       throw Refusal.of(FileCode.READ_FAILED, "'%s' cannot be read.", name());
     }
   }
