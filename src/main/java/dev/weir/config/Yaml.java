@@ -21,6 +21,7 @@ import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
 import org.snakeyaml.engine.v2.schema.CoreSchema;
+import org.snakeyaml.engine.v2.schema.Schema;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -31,10 +32,10 @@ public final class Yaml {
   private static final int MOST_NODES = 1_000_000;
   private static final int DEEPEST_NESTING = 100;
 
-  private final Path file;
+  private final String file;
   private int nodes;
 
-  private Yaml(Path file) {
+  private Yaml(String file) {
     this.file = file;
   }
 
@@ -45,23 +46,21 @@ public final class Yaml {
           .next("Check the path, which is taken from the current folder.");
     }
     try (InputStream bytes = Files.newInputStream(file)) {
-      return load(file, loader -> loader.loadFromInputStream(bytes));
+      return new Yaml(file.toString())
+          .load(new CoreSchema(), load -> load.loadFromInputStream(bytes));
     }
   }
 
-  /// The document in a text that was made from `file`, as by a template.
-  public static JsonNode parse(String text, Path file) {
-    return load(file, loader -> loader.loadFromString(text));
+  /// The document in `text`, which messages call `file`, with its scalars typed by `schema`.
+  public static JsonNode parse(String file, String text, Schema schema) {
+    return new Yaml(file).load(schema, load -> load.loadFromString(text));
   }
 
-  private static JsonNode load(Path file, Function<Load, @Nullable Object> document) {
+  private JsonNode load(Schema schema, Function<Load, @Nullable Object> document) {
     LoadSettings settings =
-        LoadSettings.builder()
-            .setSchema(new CoreSchema())
-            .setMaxAliasesForCollections(MOST_ALIASES)
-            .build();
+        LoadSettings.builder().setSchema(schema).setMaxAliasesForCollections(MOST_ALIASES).build();
     try {
-      return new Yaml(file).tree(document.apply(new Load(settings)), 0);
+      return tree(document.apply(new Load(settings)), 0);
     } catch (MarkedYamlEngineException e) {
       String place = e.getProblemMark().map(Yaml::place).orElse("");
       throw Refusal.of(
@@ -73,7 +72,7 @@ public final class Yaml {
           file,
           e.getCause() instanceof CharacterCodingException ? "save it as UTF-8" : e.getMessage());
     } catch (StackOverflowError _) {
-      throw new Yaml(file).tooLarge();
+      throw tooLarge();
     }
   }
 

@@ -1,0 +1,43 @@
+package dev.weir.datasets.project;
+
+import java.math.BigInteger;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.snakeyaml.engine.v2.api.ConstructNode;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
+import org.snakeyaml.engine.v2.nodes.Tag;
+import org.snakeyaml.engine.v2.resolver.CoreScalarResolver;
+import org.snakeyaml.engine.v2.resolver.ScalarResolver;
+import org.snakeyaml.engine.v2.schema.CoreSchema;
+
+/// Squirrels reads YAML 1.1, where a bare `no` is false and `1_000` is a number. Read as text, the
+/// first would be true in a template.
+final class PythonYaml extends CoreSchema {
+  private static final Tag WORD = new Tag("!word");
+  private static final Tag GROUPED = new Tag("!grouped");
+  private static final Pattern TRUE = Pattern.compile("yes|Yes|YES|on|On|ON");
+  private static final Pattern TRUE_OR_FALSE = Pattern.compile(TRUE + "|no|No|NO|off|Off|OFF");
+  private static final Pattern GROUPED_NUMBER =
+      Pattern.compile("[-+]?[1-9]\\d*+_[\\d_]++(\\.\\d+)?");
+
+  @Override
+  public ScalarResolver getScalarResolver() {
+    CoreScalarResolver resolver = new CoreScalarResolver(true);
+    resolver.addImplicitResolver(WORD, TRUE_OR_FALSE, "yYnNoO");
+    resolver.addImplicitResolver(GROUPED, GROUPED_NUMBER, "-+123456789");
+    return resolver;
+  }
+
+  @Override
+  public Map<Tag, ConstructNode> getSchemaTagConstructors() {
+    Map<Tag, ConstructNode> constructors = new HashMap<>(super.getSchemaTagConstructors());
+    constructors.put(WORD, node -> TRUE.matcher(((ScalarNode) node).getValue()).matches());
+    constructors.put(GROUPED, node -> number(((ScalarNode) node).getValue().replace("_", "")));
+    return constructors;
+  }
+
+  private static Number number(String digits) {
+    return digits.contains(".") ? Double.valueOf(digits) : new BigInteger(digits);
+  }
+}
