@@ -18,6 +18,15 @@ import tools.jackson.databind.ValueSerializer;
 /// JavaScript rounds integers beyond 2^53 and decimals of over 15 digits without a word, so those
 /// go out as exact strings. NaN and the infinities are not JSON, and become null.
 public final class ValueEncoder extends ValueSerializer<Value> {
+  public enum Style {
+    /// A number wherever every client reads it exactly.
+    WEIR,
+    /// What Squirrels' clients parse: an integer is always a number, a decimal always a string that
+    /// keeps its scale, and a fraction of a second has six digits.
+    SQUIRRELS
+  }
+
+  private static final int MICROSECOND_DIGITS = 6;
   private static final long LARGEST_SAFE_INTEGER = (1L << 53) - 1;
   private static final int SAFE_DIGITS = 15;
   private static final int SHOWN_HEX_DIGITS = 128;
@@ -30,44 +39,48 @@ public final class ValueEncoder extends ValueSerializer<Value> {
 
   @Override
   public void serialize(Value value, JsonGenerator json, SerializationContext context) {
-    write(value, json);
+    write(value, Style.WEIR, json);
   }
 
-  private static void write(Value value, JsonGenerator json) {
+  public static void write(Value value, Style style, JsonGenerator json) {
+    boolean isSquirrels = style == Style.SQUIRRELS;
     switch (value) {
       case Value.Null _ -> json.writeNull();
       case Value.Bool(boolean flag) -> json.writeBoolean(flag);
       case Value.Int(long number)
-          when -LARGEST_SAFE_INTEGER <= number && number <= LARGEST_SAFE_INTEGER ->
+          when isSquirrels || (-LARGEST_SAFE_INTEGER <= number && number <= LARGEST_SAFE_INTEGER) ->
           json.writeNumber(number);
-      case Value.Decimal(BigDecimal number) when isSafe(number) ->
+      case Value.Decimal(BigDecimal number) when !isSquirrels && isSafe(number) ->
           json.writeNumber(number.toPlainString());
       case Value.Real(double number) when Double.isFinite(number) -> json.writeNumber(number);
       case Value.Real _ -> json.writeNull();
-      case Value.Interval interval -> write(new Value.Decimal(seconds(interval)), json);
+      case Value.Interval interval -> write(new Value.Decimal(seconds(interval)), Style.WEIR, json);
       case Value.Items(List<Value> values) -> {
         json.writeStartArray();
-        values.forEach(item -> write(item, json));
+        values.forEach(item -> write(item, style, json));
         json.writeEndArray();
       }
       case Value.Entries(List<Value.Entry> entries) -> {
         json.writeStartObject();
         for (Value.Entry entry : entries) {
           json.writeName(text(entry.key()));
-          write(entry.value(), json);
+          write(entry.value(), style, json);
         }
         json.writeEndObject();
       }
-      case Value.Int _,
-          Value.Decimal _,
-          Value.Text _,
-          Value.Date _,
-          Value.Time _,
-          Value.Timestamp _,
-          Value.Moment _,
-          Value.Bytes _ ->
+      case Value.Time _, Value.Timestamp _, Value.Moment _ ->
+          json.writeString(isSquirrels ? inMicroseconds(text(value)) : text(value));
+      case Value.Int _, Value.Decimal _, Value.Text _, Value.Date _, Value.Bytes _ ->
           json.writeString(text(value));
     }
+  }
+
+  /// Pads the fraction of an ISO time, if it has one.
+  private static String inMicroseconds(String time) {
+    int point = time.indexOf('.');
+    int end = time.endsWith("Z") ? time.length() - 1 : time.length();
+    int missing = point < 0 ? 0 : MICROSECOND_DIGITS - (end - point - 1);
+    return missing <= 0 ? time : time.substring(0, end) + "0".repeat(missing) + time.substring(end);
   }
 
   static String text(Value value) {
