@@ -79,6 +79,13 @@ final class RowFeed implements DuckDBTableFunction<List<Column>, RowFeed.Cursor,
   }
 
   private static Sql typed(int index, Column column) {
+    // A cast takes only the coordinate systems that DuckDB knows without its spatial extension.
+    if (column.type().startsWith("GEOMETRY(")) {
+      Sql crs = Sql.of(column.type().substring("GEOMETRY".length()));
+      return Sql.of(
+          "ST_SetCRS(CAST(c%s AS GEOMETRY), %s) AS %s",
+          Sql.number(index), crs, Sql.name(column.name()));
+    }
     return Sql.of(
         "CAST(c%s AS %s) AS %s", Sql.number(index), Sql.of(column.type()), Sql.name(column.name()));
   }
