@@ -8,8 +8,11 @@ import dev.weir.grids.ChunkPool;
 import dev.weir.grids.Grids;
 import dev.weir.grids.io.Remotes;
 import dev.weir.grids.io.Storage;
+import dev.weir.grids.sql.SpatialSql;
 import dev.weir.grids.tiff.Tiff;
+import dev.weir.grids.vector.Vectors;
 import dev.weir.grids.zarr.Zarr;
+import dev.weir.grids.zonal.Zonal;
 import dev.weir.scratch.SqlAdditions;
 import dev.weir.tool.Tool;
 import java.util.List;
@@ -23,6 +26,8 @@ final class GridWiring {
           .toList();
 
   final Grids grids;
+  private final Vectors vectors;
+  private final Zonal zonal;
 
   GridWiring(Weir weir, Door door) {
     Settings settings = weir.settings();
@@ -37,13 +42,15 @@ final class GridWiring {
             List.of(new Tiff(), new Zarr()),
             weir.engine().slots(),
             new ChunkPool(settings));
+    vectors = new Vectors(grids, weir.engine(), weir.temp());
+    zonal = new Zonal(grids, vectors, weir.scratch(), this::sqlAdditions);
   }
 
   List<Tool> tools() {
-    return List.of();
+    return List.of(zonal.tool());
   }
 
   SqlAdditions sqlAdditions() {
-    return SqlAdditions.NONE;
+    return new SqlAdditions(List.of(SpatialSql.stRead(vectors)), List.of(SpatialSql.FUNCTIONS));
   }
 }
