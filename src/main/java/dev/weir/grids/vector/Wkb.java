@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.locationtech.jts.geom.Geometry;
 import org.locationtech.jts.io.ByteOrderValues;
@@ -43,9 +44,10 @@ public final class Wkb {
   /// Here and below, `xy` holds x and y of each position in turn.
   static byte[] point(double[] xy) {
     boolean isEmpty = xy.length == 0;
-    ByteBuffer out = start(POINT, 2 * Double.BYTES);
-    out.putDouble(isEmpty ? Double.NaN : xy[0]).putDouble(isEmpty ? Double.NaN : xy[1]);
-    return out.array();
+    return build(
+        POINT,
+        2 * Double.BYTES,
+        out -> out.putDouble(isEmpty ? Double.NaN : xy[0]).putDouble(isEmpty ? Double.NaN : xy[1]));
   }
 
   static byte[] points(double[] xy) {
@@ -57,9 +59,7 @@ public final class Wkb {
   }
 
   static byte[] line(double[] xy) {
-    ByteBuffer out = start(LINE, size(xy));
-    put(out, xy);
-    return out.array();
+    return build(LINE, size(xy), out -> put(out, xy));
   }
 
   static byte[] lines(List<double[]> lines) {
@@ -71,28 +71,28 @@ public final class Wkb {
     for (double[] ring : rings) {
       size += size(ring);
     }
-    ByteBuffer out = start(POLYGON, size).putInt(rings.size());
-    rings.forEach(ring -> put(out, ring));
-    return out.array();
+    return build(
+        POLYGON,
+        size,
+        out -> {
+          out.putInt(rings.size());
+          rings.forEach(ring -> put(out, ring));
+        });
   }
 
   static byte[] collection(int type, List<byte[]> members) {
-    ByteBuffer out =
-        start(type, Integer.BYTES + members.stream().mapToInt(member -> member.length).sum())
-            .putInt(members.size());
-    members.forEach(out::put);
-    return out.array();
+    int size = Integer.BYTES + members.stream().mapToInt(member -> member.length).sum();
+    return build(type, size, out -> members.forEach(out.putInt(members.size())::put));
   }
 
   private static int size(double[] xy) {
     return Integer.BYTES + xy.length * Double.BYTES;
   }
 
-  private static ByteBuffer start(int type, int size) {
-    return ByteBuffer.allocate(HEADER + size)
-        .order(ByteOrder.LITTLE_ENDIAN)
-        .put((byte) 1)
-        .putInt(type);
+  private static byte[] build(int type, int size, Consumer<ByteBuffer> body) {
+    byte[] bytes = new byte[HEADER + size];
+    body.accept(ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).put((byte) 1).putInt(type));
+    return bytes;
   }
 
   private static void put(ByteBuffer out, double[] xy) {
