@@ -19,6 +19,7 @@ import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import tools.jackson.core.JacksonException;
 import tools.jackson.databind.JsonNode;
 
 /// Reads GeoParquet with a worker's DuckDB, so that a damaged or hostile file cannot harm the
@@ -52,6 +53,8 @@ final class GeoParquet {
     } catch (QueryFailure e) {
       String cause = e.getMessage().lines().findFirst().orElse("").replace(copy.toString(), "it");
       throw new Malformed("it is not readable as Parquet (%s)", cause);
+    } catch (JacksonException _) {
+      throw new Malformed("its 'geo' metadata is malformed");
     }
   }
 

@@ -20,10 +20,8 @@ final class AreaRasterizer extends Rasterizer {
   /// Which of the marked cells are cut.
   private long[] cuts = new long[0];
 
-  /// A piece lies within the tolerance of a side if its middle lies within half of it.
-  private final double innerHalfWidth = (1 - columns.tolerance()) / 2;
-
-  private final double innerHalfHeight = (1 - rows.tolerance()) / 2;
+  private final double columnTolerance = columns.tolerance();
+  private final double rowTolerance = rows.tolerance();
 
   AreaRasterizer(Lattice lattice) {
     super(lattice);
@@ -90,7 +88,7 @@ final class AreaRasterizer extends Rasterizer {
       return;
     }
     if (toX <= left) {
-      addPiece(row, firstColumn, 0, fromLevel, toLevel, gain);
+      addPiece(row, firstColumn, 0, 0, fromLevel, toLevel, gain);
       return;
     }
     double slope = (toLevel - fromLevel) / (toX - fromX);
@@ -99,34 +97,42 @@ final class AreaRasterizer extends Rasterizer {
     double entry = 0;
     if (fromX < left) {
       level = fromLevel + (left - fromX) * slope;
-      addPiece(row, firstColumn, 0, fromLevel, level, gain);
+      addPiece(row, firstColumn, 0, 0, fromLevel, level, gain);
     } else {
       column = columns.cellAt(fromX);
       entry = columns.fraction(column, fromX);
     }
     while (toX > columns.edge(column + 1)) {
       double nextLevel = fromLevel + (columns.edge(column + 1) - fromX) * slope;
-      addPiece(row, column, (entry + 1) / 2, level, nextLevel, gain);
+      addPiece(row, column, entry, 1, level, nextLevel, gain);
       if (++column == endColumn) {
         return;
       }
       level = nextLevel;
       entry = 0;
     }
-    addPiece(row, column, (entry + columns.fraction(column, toX)) / 2, level, toLevel, gain);
+    addPiece(row, column, entry, columns.fraction(column, toX), level, toLevel, gain);
   }
 
-  /// `middle` is how far east in its cell the middle of the piece lies.
+  /// The piece runs east from `entry` to `exit`, which are shares of the width of its cell.
   private void addPiece(
-      int row, int column, double middle, double fromLevel, double toLevel, double gain) {
+      int row,
+      int column,
+      double entry,
+      double exit,
+      double fromLevel,
+      double toLevel,
+      double gain) {
     double rise = (toLevel - fromLevel) * gain;
     int slot = slot(row, column);
-    sums[slot] += rise * (1 - middle);
+    sums[slot] += rise * (1 - (entry + exit) / 2);
     sums[slot + 1] += rise;
     int word = word(row, column);
     marks[word] |= bit(column);
-    if (Math.abs(middle - 0.5) < innerHalfWidth
-        && Math.abs((fromLevel + toLevel) / 2 - 0.5) < innerHalfHeight) {
+    if (exit > columnTolerance
+        && entry < 1 - columnTolerance
+        && Math.max(fromLevel, toLevel) > rowTolerance
+        && Math.min(fromLevel, toLevel) < 1 - rowTolerance) {
       cuts[word] |= bit(column);
     }
   }
