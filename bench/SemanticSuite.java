@@ -26,8 +26,8 @@ import tools.jackson.databind.JsonNode;
 /// Governed questions through each door, beside the same SQL written by hand on a bare DuckDB in
 /// this process.
 final class SemanticSuite implements Suite {
-  private static final int WARM_UPS = 1_000;
-  private static final int RUNS = 200;
+  private static final int WARM_UPS = 300;
+  private static final int RUNS = 60;
 
   private static final String MODEL =
       """
@@ -105,7 +105,7 @@ final class SemanticSuite implements Suite {
                         + " \"metrics\": [\"revenue\"]%s}",
                     database, question.arguments());
             String label = String.format(Locale.ROOT, "%,d rows, %s", lines, question.label());
-            int warmUps = lines > 1_000 ? WARM_UPS / 10 : WARM_UPS;
+            int warmUps = lines > 1_000 ? WARM_UPS / 6 : WARM_UPS;
             compare(
                 bench,
                 label + ", stdio",

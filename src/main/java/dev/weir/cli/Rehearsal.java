@@ -34,6 +34,22 @@ final class Rehearsal {
       {"jsonrpc":"2.0","id":5,"method":"tools/call","params":{"name":"list_tables","_meta":{"progressToken":1}}}
       """;
 
+  private static final String MODEL =
+      """
+      name: orders
+      description: Orders.
+      ai_context: Time, grain, missing values, owner, refresh, classification.
+      datasets:
+        - {name: O, source: l.sales.orders, description: d, fields: [{name: day, expression: day, description: d}]}
+      metrics:
+        - {name: total, expression: SUM(O.amount), description: 'Unit: euro.'}
+      """;
+  private static final String QUESTION =
+      """
+      "model": "orders", "metrics": ["total"], "dimensions": [{"field": "O.day", "grain": "month"}],
+      "filters": [{"field": "O.day", "op": ">", "value": "2026-01-01"}]}
+      """;
+
   private final Workspace workspace;
 
   private Rehearsal(Workspace workspace) {
@@ -64,11 +80,17 @@ final class Rehearsal {
             .readTree(weir("call", "list_databases", "--json"))
             .at("/databases/0/id")
             .asString("");
+    String place = "{\"database\": \"%s\", \"namespace\": [\"sales\"], ".formatted(database);
+    weir("call", "preview_rows", place + "\"table\": \"orders\"}");
     weir(
-        "call",
-        "preview_rows",
-        "{\"database\": \"%s\", \"namespace\": [\"sales\"], \"table\": \"orders\"}"
-            .formatted(database));
+        "publish",
+        Files.writeString(workspace.root().resolve("model.yaml"), MODEL).toString(),
+        "--database",
+        "shop",
+        "--namespace",
+        "sales");
+    weir("call", "describe_semantic_model", place + "\"model\": \"orders\"}");
+    weir("call", "query_semantic_model", place + QUESTION);
   }
 
   private void serve() throws IOException, InterruptedException {

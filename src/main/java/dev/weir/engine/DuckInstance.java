@@ -7,8 +7,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SequencedMap;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBPreparedStatement;
 import org.duckdb.QueryProgress;
@@ -18,8 +20,14 @@ import org.jspecify.annotations.Nullable;
 final class DuckInstance {
   static final Result NO_ROWS = new Result(new Rows(List.of(), List.of()), false);
 
+  private static final int MOST_PREPARED = 16;
+
   private final Path folder;
   private final DuckDBConnection connection;
+
+  /// The least recently used first.
+  private final SequencedMap<String, DuckDBPreparedStatement> prepared = new LinkedHashMap<>();
+
   private volatile @Nullable DuckDBPreparedStatement running;
 
   DuckInstance(Request.Open open) throws SQLException, IOException {
@@ -54,16 +62,47 @@ final class DuckInstance {
   }
 
   Result run(Sql sql, int mostRows, long mostBytes) throws SQLException {
-    try (DuckDBPreparedStatement statement = connection.prepare(sql.text())) {
+    try {
+      return sql.parameters().isEmpty()
+          ? runOnce(sql, mostRows, mostBytes)
+          : runPrepared(sql, mostRows, mostBytes);
+    } finally {
+      running = null;
+    }
+  }
+
+  /// Preparing it first would have DuckDB plan it twice.
+  private Result runOnce(Sql sql, int mostRows, long mostBytes) throws SQLException {
+    try (DuckDBPreparedStatement statement =
+        connection.createStatement().unwrap(DuckDBPreparedStatement.class)) {
+      running = statement;
+      return statement.execute(sql.text())
+          ? ResultReader.read(statement.getResultSet(), mostRows, mostBytes)
+          : NO_ROWS;
+    }
+  }
+
+  /// A statement is kept for other values, unless it fails: the driver then closes it.
+  private Result runPrepared(Sql sql, int mostRows, long mostBytes) throws SQLException {
+    DuckDBPreparedStatement kept = prepared.remove(sql.text());
+    DuckDBPreparedStatement statement = kept == null ? connection.prepare(sql.text()) : kept;
+    try {
       for (int index = 0; index < sql.parameters().size(); index++) {
         statement.setObject(index + 1, parameter(sql.parameters().get(index)));
       }
       running = statement;
-      return statement.execute()
-          ? ResultReader.read(statement.getResultSet(), mostRows, mostBytes)
-          : NO_ROWS;
-    } finally {
-      running = null;
+      Result result =
+          statement.execute()
+              ? ResultReader.read(statement.getResultSet(), mostRows, mostBytes)
+              : NO_ROWS;
+      prepared.put(sql.text(), statement);
+      if (prepared.size() > MOST_PREPARED) {
+        prepared.pollFirstEntry().getValue().close();
+      }
+      return result;
+    } catch (SQLException | RuntimeException e) {
+      statement.close();
+      throw e;
     }
   }
 

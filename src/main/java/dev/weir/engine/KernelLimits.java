@@ -8,8 +8,6 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /// Has Linux bound a worker's address space and processor time. Only soft limits are set, so that
 /// each statement can be given its own.
@@ -18,8 +16,10 @@ final class KernelLimits {
   private static final int RLIMIT_CORE = 4;
   private static final int RLIMIT_AS = 9;
   private static final int CLOCK_PROCESS_CPUTIME_ID = 2;
-  private static final Path STATUS = Path.of("/proc/self/status");
-  private static final Pattern RESIDENT = Pattern.compile("VmRSS:\\s+(\\d+) kB");
+  private static final Path MEMORY_PAGES = Path.of("/proc/self/statm");
+
+  /// Where pages are larger, memory is underrated, and a bloated worker is only replaced later.
+  private static final long PAGE_SIZE = 4096;
 
   private KernelLimits() {}
 
@@ -41,8 +41,9 @@ final class KernelLimits {
   /// This process's memory in bytes, or 0 where the system does not tell.
   static long resident() {
     try {
-      Matcher line = RESIDENT.matcher(Libc.IS_LINUX ? Files.readString(STATUS) : "");
-      return line.find() ? Long.parseLong(line.group(1)) << 10 : 0;
+      return Libc.IS_LINUX
+          ? Long.parseLong(Files.readString(MEMORY_PAGES).split(" ", 3)[1]) * PAGE_SIZE
+          : 0;
     } catch (IOException _) {
       return 0;
     }

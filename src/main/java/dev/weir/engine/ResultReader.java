@@ -53,7 +53,15 @@ final class ResultReader {
 
   private ResultReader() {}
 
+  /// Closes the results, which frees the rows that were not read.
   static Result read(ResultSet results, int mostRows, long mostBytes) throws SQLException {
+    try (results) {
+      return readOpen(results, mostRows, mostBytes);
+    }
+  }
+
+  private static Result readOpen(ResultSet results, int mostRows, long mostBytes)
+      throws SQLException {
     ResultSetMetaData metadata = results.getMetaData();
     List<Column> columns = new ArrayList<>();
     for (int column = 1; column <= metadata.getColumnCount(); column++) {

@@ -2,6 +2,7 @@ package dev.weir.engine;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.weir.testing.TestWeir;
@@ -11,6 +12,7 @@ import dev.weir.tool.Progress;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -62,12 +64,18 @@ class EngineTest {
       Engine engine = weir.weir().engine();
       Thread caller = Thread.currentThread();
       ProcessHandle worker;
-      try (Session session =
-          engine.open(
-              new Call(Caller.OWNER, _ -> caller.interrupt()), Sandbox.EMPTY, Workload.QUERY)) {
+      try (Session session = engine.open(CALL, Sandbox.EMPTY, Workload.QUERY)) {
         worker = weir.workers().getFirst();
         Sql oneLongScalarCall =
             Sql.of("SELECT levenshtein(repeat('a', 400000), repeat('b', 400000))");
+        Duration idle = processorTime(worker);
+        Thread.startVirtualThread(
+            () -> {
+              await()
+                  .atMost(Duration.ofMinutes(1))
+                  .until(() -> processorTime(worker).minus(idle).toMillis() > 700);
+              caller.interrupt();
+            });
         assertThatThrownBy(() -> session.execute(oneLongScalarCall))
             .isInstanceOf(InterruptedException.class);
       }
@@ -149,6 +157,10 @@ class EngineTest {
     assertThat(workers).isNotEmpty().noneMatch(ProcessHandle::isAlive);
     assertThat(temp).doesNotExist();
     assertThat(folder).isEmptyDirectory();
+  }
+
+  private static Duration processorTime(ProcessHandle worker) {
+    return worker.info().totalCpuDuration().orElseThrow();
   }
 
   private static void open(Worker worker, List<String> folders) throws InterruptedException {

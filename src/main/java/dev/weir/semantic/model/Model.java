@@ -28,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SequencedSet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /// A model with its formulas parsed. It knows nothing of any table's state, so it is kept for as
@@ -43,6 +44,9 @@ public final class Model {
   private final Ossie document;
   private final Map<String, Parsed> formulas;
   private final JoinGraph joins;
+
+  /// By the metric's name. A refusal is worked out anew each time.
+  private final Map<String, Expression> checkedMetrics = new ConcurrentHashMap<>();
 
   private Model(Ossie document, Map<String, Parsed> formulas) {
     this.document = document;
@@ -162,6 +166,10 @@ public final class Model {
 
   /// A metric's formula: arithmetic and windows over aggregates.
   public Expression formula(Metric metric) {
+    return checkedMetrics.computeIfAbsent(metric.name(), _ -> check(metric));
+  }
+
+  private Expression check(Metric metric) {
     Expression formula = parsed(metric.formula()).orRefuse("Metric '" + metric.name() + "'");
     List<Aggregate> aggregates = formula.find(Aggregate.class);
     Expression rest = formula.replace(Aggregate.class, _ -> new Expression.Measure(0));

@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /// A semantic model as its author wrote it. Absent text is empty.
 public record Ossie(
@@ -43,6 +44,17 @@ public record Ossie(
     public List<Field> dimensions() {
       List<Field> marked = fields.stream().filter(Field::isMarkedDimension).toList();
       return marked.isEmpty() ? fields : marked;
+    }
+
+    /// A model's datasets differ by name, and comparing all their fields would be slow.
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Dataset dataset && name.equals(dataset.name);
+    }
+
+    @Override
+    public int hashCode() {
+      return name.hashCode();
     }
 
     public boolean hasKey(List<String> columns) {
