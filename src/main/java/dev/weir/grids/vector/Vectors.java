@@ -75,7 +75,9 @@ public final class Vectors {
             engine.open(Call.by(call.caller()), Sandbox.of(shelf), Workload.QUERY)) {
           return guarded(
               source,
-              intake -> GeoParquet.read(session, copy(file, folder, "layer.parquet"), intake));
+              intake ->
+                  GeoParquet.read(
+                      session, grids.pool(), copy(file, folder, "layer.parquet"), intake));
         }
       }
       return inSlot(source, reader(file, address, layer, folder));
@@ -184,7 +186,12 @@ public final class Vectors {
   private static Path copy(Resource file, Path folder, String name)
       throws IOException, InterruptedException {
     Path target = folder.resolve(name);
-    file.copyTo(target, LARGEST_COPY);
+    Optional<Path> local = file.localPath();
+    if (local.isPresent() && file.size() <= LARGEST_COPY) {
+      Files.copy(local.orElseThrow(), target);
+    } else {
+      file.copyTo(target, LARGEST_COPY);
+    }
     return target;
   }
 

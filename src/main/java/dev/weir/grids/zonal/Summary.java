@@ -88,14 +88,20 @@ final class Summary extends Tally {
   private void addRuns(Weights weights, Cells cells, int plane) {
     for (int run = 0; run < weights.runCount; run++) {
       int valid = weights.runLengths[run];
-      double total = 0;
-      int at = plane + weights.runOffsets[run];
-      for (int end = at + valid * weights.runStride; at != end; at += weights.runStride) {
-        double value = cells.get(at);
-        if (Double.isNaN(value)) {
-          valid--;
-        } else {
-          total += value;
+      int start = plane + weights.runOffsets[run];
+      double total =
+          cells.isFloat() && weights.runStride == 1
+              ? total(cells.floats(), start, valid)
+              : Double.NaN;
+      if (Double.isNaN(total)) {
+        total = 0;
+        for (int cell = 0; cell < weights.runLengths[run]; cell++) {
+          double value = cells.get(start + cell * weights.runStride);
+          if (Double.isNaN(value)) {
+            valid--;
+          } else {
+            total += value;
+          }
         }
       }
       count += valid;
@@ -103,6 +109,19 @@ final class Summary extends Tally {
       area += valid * weights.runAreas[run];
       areaSum += total * weights.runAreas[run];
     }
+  }
+
+  /// The usual run: floats side by side, none of them missing. If one is, the total is NaN.
+  private static double total(float[] values, int start, int length) {
+    // Two sums, so that an addition need not wait for the one before it.
+    double even = 0;
+    double odd = 0;
+    int at = start;
+    for (int pairs = length >> 1; pairs > 0; pairs--, at += 2) {
+      even += values[at];
+      odd += values[at + 1];
+    }
+    return even + odd + ((length & 1) == 0 ? 0 : values[at]);
   }
 
   private void addExtremes(Weights weights, Cells cells, int plane) {

@@ -3,6 +3,8 @@ package dev.weir.grids.vector;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.weir.engine.DuckDb;
+import dev.weir.engine.Sql;
 import dev.weir.testing.Agent;
 import dev.weir.testing.TestWeir;
 import dev.weir.tool.CommonCode;
@@ -13,8 +15,11 @@ import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -66,6 +71,8 @@ class VectorFormatsTest {
         "'parcels.parquet'",
         "'mercator.shp'",
         "'mercator.parquet'",
+        "'pages_v2.parquet'",
+        "'delta_gzip.parquet'",
         "'layers.gpkg', layer := 'mercator'"
       })
   void everyFormatGivesTheSameFeatures(String arguments) {
@@ -94,6 +101,34 @@ class VectorFormatsTest {
                 .at("/0/year")
                 .asInt())
         .isEqualTo(2021);
+  }
+
+  /// As DuckDB writes them: several row groups, with and without a dictionary, and runs of NULL.
+  @ParameterizedTest
+  @CsvSource({"1, snappy, v1", "37, zstd, v2", "100000, uncompressed, v1"})
+  void longParquetColumnsKeepEachGeometryInItsRow(int distinct, String codec, String version)
+      throws SQLException {
+    Path file = folder.resolve("long" + distinct + ".parquet");
+    try (Connection duckdb = DuckDb.open(Map.of())) {
+      DuckDb.execute(
+          duckdb,
+          Sql.of(
+              """
+              COPY (SELECT {geometry: n} AS nested, n, CASE WHEN n % 11 > 0 AND n NOT BETWEEN 3000 AND 6200 THEN ('POINT (' || n % %s || ' 0)')::GEOMETRY END AS geometry FROM range(9000) t(n))
+              TO %s (COMPRESSION %s, PARQUET_VERSION %s, ROW_GROUP_SIZE 2048)
+              """,
+              Sql.number(distinct), Sql.literal(file.toString()), Sql.of(codec), Sql.of(version)));
+    }
+
+    assertThat(
+            rows(
+                "SELECT count(*) AS total, count_if(ST_X(geom) IS DISTINCT FROM CASE WHEN n % 11 >"
+                    + " 0 AND n NOT BETWEEN 3000 AND 6200 THEN n % "
+                    + distinct
+                    + " END) AS wrong FROM ST_Read('"
+                    + file
+                    + "')"))
+        .isEqualTo(Agent.json("[{total: 9000, wrong: 0}]"));
   }
 
   @Test

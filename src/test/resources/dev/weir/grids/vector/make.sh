@@ -16,4 +16,6 @@ parcels = geopandas.read_file("parcels.geojson", use_arrow=True, arrow_to_pandas
 parcels.to_parquet("parcels.parquet", write_covering_bbox=True)
 parcels.to_crs(3857).to_parquet("mercator.parquet", compression="zstd", row_group_size=2)
 parcels.to_parquet("geoarrow.parquet", geometry_encoding="geoarrow")
+parcels.to_parquet("pages_v2.parquet", data_page_version="2.0", use_dictionary=False, data_page_size=1, write_batch_size=1)
+parcels.to_parquet("delta_gzip.parquet", compression="gzip", use_dictionary=False, column_encoding={"geometry": "DELTA_LENGTH_BYTE_ARRAY"})
 END
