@@ -4,6 +4,8 @@ import static dev.weir.tool.CommonCode.INVALID_ARGUMENT;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.weir.config.Folders;
+import dev.weir.config.TempFolder;
 import dev.weir.lakehouse.Loader;
 import dev.weir.lakehouse.TableName;
 import dev.weir.lakehouse.load.Reading;
@@ -14,6 +16,7 @@ import dev.weir.tool.Refusal;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.charset.Charset;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -100,8 +103,7 @@ final class LoadCommand extends WeirCommand {
         new Loader.Request(file, database, TableName.parse(table), mode(), reading);
     Loader.Loaded loaded;
     try (Meter meter = new Meter(err())) {
-      loaded =
-          new Loader(weir.lakehouse(), weir.temp()).load(new Call(Caller.OWNER, meter), request);
+      loaded = load(weir, new Call(Caller.OWNER, meter), request);
     }
     out()
         .printf(
@@ -123,6 +125,21 @@ final class LoadCommand extends WeirCommand {
       out()
           .println(
               loaded.notes().stream().map(TextTable::printable).collect(joining("\n", "\n", "")));
+    }
+  }
+
+  /// Works beside the warehouse, as the system's temporary folder may be in memory or on another
+  /// disk.
+  private static Loader.Loaded load(Weir weir, Call call, Loader.Request request)
+      throws IOException, InterruptedException {
+    Files.createDirectories(weir.workspace().root());
+    Path state = Folders.createPrivate(weir.workspace().state());
+    try (TempFolder aside = new TempFolder(state)) {
+      aside.clearLeftovers();
+      return new Loader(weir.lakehouse(), aside).load(call, request);
+    } finally {
+      // This removes only an empty folder, which a failed first load leaves.
+      boolean _ = state.toFile().delete();
     }
   }
 

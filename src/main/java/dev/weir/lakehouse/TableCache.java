@@ -1,10 +1,13 @@
 package dev.weir.lakehouse;
 
+import static dev.weir.tool.CommonCode.UNSUPPORTED;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.weir.lakehouse.scan.LocalFiles;
 import dev.weir.lakehouse.scan.Scanner;
 import dev.weir.lakehouse.scan.TableState;
+import dev.weir.tool.Refusal;
 import java.nio.file.Path;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
@@ -20,12 +23,27 @@ final class TableCache {
       Caffeine.newBuilder().maximumSize(MOST_TABLES).build();
   private final Scanner scanner = new Scanner();
 
+  private static TableMetadata parse(Path database, TableName name, String location) {
+    try {
+      return TableMetadataParser.read(new LocalFiles(database), location);
+    } catch (IllegalArgumentException | UnsupportedOperationException e) {
+      // Iceberg's message names the type or the format version that it does not know.
+      throw Refusal.of(UNSUPPORTED, "Table '%s' cannot be read: %s.", name.dotted(), e.getMessage())
+          .next("It may need a newer Weir.");
+    } catch (org.apache.iceberg.exceptions.NotFoundException _) {
+      throw Refusal.of(
+              UNSUPPORTED,
+              "Table '%s' cannot be read: its metadata file is missing.",
+              name.dotted())
+          .next("Restore it from a backup.");
+    }
+  }
+
   LakeTable get(Path database, TableName name, String metadataLocation) {
     return tables.get(
         new Key(database, name, metadataLocation),
         _ -> {
-          TableMetadata metadata =
-              TableMetadataParser.read(new LocalFiles(database), metadataLocation);
+          TableMetadata metadata = parse(database, name, metadataLocation);
           return new LakeTable(
               name, TableState.current(database, name.dotted(), metadata), scanner);
         });

@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 final class ColumnSurvey {
   private static final Type TEXT = Types.StringType.get();
 
+  /// How many values after the first text show whether that was the odd one out.
+  private static final int GLANCE = 50;
+
   private record Example(long line, String text) {}
 
   private final List<NumberSurvey> numbers = new ArrayList<>();
@@ -34,6 +37,8 @@ final class ColumnSurvey {
   private @Nullable Example openNumber;
   private @Nullable Example openDate;
   private @Nullable Example firstText;
+  private int seenAfterText;
+  private int dataAfterText;
 
   ColumnSurvey(List<DecimalMark> marks, List<DateOrder> orders) {
     marks.forEach(mark -> numbers.add(new NumberSurvey(mark)));
@@ -49,6 +54,10 @@ final class ColumnSurvey {
   void add(String cell, Records.Syntax syntax, long line) {
     hasCells = true;
     if (firstText != null) {
+      if (seenAfterText < GLANCE) {
+        seenAfterText++;
+        dataAfterText += isData(cell) ? 1 : 0;
+      }
       return;
     }
     String text = cell.strip();
@@ -139,7 +148,7 @@ final class ColumnSurvey {
                 : markOfOpen(name, openNumber, marks, suggestsComma);
     DateOrder order = orders.size() == 1 ? orders.getFirst() : orderOfOpen(name, dates);
     Type type = given.orElseGet(() -> infer(name, mark, marks.isStated() || suggestsComma));
-    if (given.isEmpty() && firstText != null && values > 0) {
+    if (given.isEmpty() && firstText != null && (values > 0 || 2 * dataAfterText > seenAfterText)) {
       notes.accept(
           "'%s' is text, as line %d holds '%s'."
               .formatted(name, firstText.line, TextSource.excerpt(firstText.text)));

@@ -10,29 +10,23 @@ import java.io.Reader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /// The rows of a CSV file or its kin, without title lines and empty rows.
 final class DelimitedRecords implements Records {
-  private static final Pattern TOTAL = Pattern.compile("(?i)\\s*(grand )?totals?:?\\s*");
-
   private final Splitter splitter;
   private final Layout layout;
   private final Optional<Long> lastLine;
   private final List<String> names;
+  private final Doubts doubts;
   private long emptyRows;
-  private boolean isHeaderCertain;
-  private int totals;
-  private long totalLine;
-  private long latestLine;
 
   private DelimitedRecords(Splitter splitter, Layout layout, Reading reading) {
     this.splitter = splitter;
     this.layout = layout;
     lastLine = reading.lastLine();
     names = layout.header().stream().map(String::strip).toList();
-    isHeaderCertain = layout.titles() == 0;
+    doubts = new Doubts(layout, reading);
   }
 
   static Opener opener(InputBytes bytes, Reading reading) throws IOException {
@@ -62,7 +56,7 @@ final class DelimitedRecords implements Records {
       check(fields);
       return true;
     }
-    checkEnd();
+    doubts.raise();
     return false;
   }
 
@@ -83,37 +77,7 @@ final class DelimitedRecords implements Records {
       throw Refusal.of(INVALID_ARGUMENT, "Line %d repeats the header.", line())
           .next("Remove it, or load each part with --append.");
     }
-    if (!isHeaderCertain) {
-      isHeaderCertain = fields.stream().anyMatch(ColumnSurvey::isData);
-    }
-    latestLine = line();
-    String first = fields.getFirst();
-    if (first.length() >= "total".length()
-        && !Character.isDigit(first.charAt(0))
-        && TOTAL.matcher(first).matches()) {
-      totals++;
-      totalLine = line();
-    }
-  }
-
-  private void checkEnd() {
-    if (!isHeaderCertain) {
-      throw Refusal.of(
-              INVALID_ARGUMENT,
-              "The file is all text, so it is not clear that line %d is the header and what is"
-                  + " above it a title.",
-              layout.headerLine())
-          .next("Give --header-line %d if it is.", layout.headerLine());
-    }
-    if (totals == 1 && totalLine == latestLine && lastLine.isEmpty()) {
-      throw Refusal.of(
-              INVALID_ARGUMENT,
-              "Line %d looks like a row of totals, which would double every sum.",
-              totalLine)
-          .next(
-              "Give --last-line %d to leave it out, or --last-line %d to keep it.",
-              totalLine - 1, totalLine);
-    }
+    doubts.see(fields, line());
   }
 
   private boolean isBlankFrom(int start) {

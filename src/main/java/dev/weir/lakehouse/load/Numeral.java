@@ -4,6 +4,7 @@ import dev.weir.lakehouse.load.Reading.DecimalMark;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.math.RoundingMode;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,10 @@ record Numeral(String plain, int whole, int scale, boolean hasExponent, boolean 
       "[-+\u2212]?[1-9]\\d{0,2}(?:([%s '\u2019\u00A0\u202F])\\d{3})(?:\\1\\d{3})*(?:[%s]\\d+)?";
   private static final Pattern GROUPED_WITH_POINT = Pattern.compile(GROUPS.formatted(",", "."));
   private static final Pattern GROUPED_WITH_COMMA = Pattern.compile(GROUPS.formatted(".", ","));
+
+  /// `(8.75)` and `8.75-`. Without decimals, these may as well be footnotes or codes.
+  private static final Pattern ACCOUNTING = Pattern.compile("\\((\\d.*)\\)|(\\d.*)-");
+
   private static final Pattern EXPONENT = Pattern.compile("[eE][-+]?\\d{1,3}");
 
   /// Null for text that is no number with this decimal mark.
@@ -32,6 +37,12 @@ record Numeral(String plain, int whole, int scale, boolean hasExponent, boolean 
     Numeral simple = ungrouped(text, point);
     if (simple != null) {
       return simple;
+    }
+    Matcher negative = ACCOUNTING.matcher(text);
+    if (negative.matches()) {
+      Numeral amount =
+          parse("-" + Objects.requireNonNullElse(negative.group(1), negative.group(2)), mark);
+      return amount == null || amount.scale == 0 ? null : amount;
     }
     Matcher grouped =
         (mark == DecimalMark.POINT ? GROUPED_WITH_POINT : GROUPED_WITH_COMMA).matcher(text);

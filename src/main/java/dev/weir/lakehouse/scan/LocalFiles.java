@@ -15,12 +15,24 @@ import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 
 /// Iceberg's access to the files under one folder. Metadata can name any path, so each is checked.
-public record LocalFiles(Path folder) implements FileIO {
+public record LocalFiles(Path database, Path folder) implements FileIO {
   private static final Pattern FILE_SCHEME = Pattern.compile("^file:(//)?");
 
-  /// Iceberg's locations look like URIs, but are not percent-encoded.
+  public LocalFiles(Path database) {
+    this(database, database);
+  }
+
+  /// Iceberg's locations look like URIs, but are not percent-encoded. They are absolute, so what
+  /// stands before the database's id is replaced: the workspace may have been moved or copied.
   public Path resolve(String location) {
-    Path path = Path.of(FILE_SCHEME.matcher(location).replaceFirst("")).normalize();
+    String written = FILE_SCHEME.matcher(location).replaceFirst("");
+    String anchor = "/" + database.getFileName() + "/";
+    int start = written.startsWith("/") ? written.indexOf(anchor) : -1;
+    Path path =
+        (start < 0
+                ? Path.of(written)
+                : database.resolve(written.substring(start + anchor.length())))
+            .normalize();
     if (!path.startsWith(folder)) {
       throw Refusal.of(
               UNSUPPORTED,

@@ -111,9 +111,6 @@ record Projection(TableState table, StoredField layout, Map<Integer, ?> partitio
       case STRING ->
           DuckTypes.cast(stored.kind() == Kind.BYTES ? Sql.of("decode(%s)", value) : value, type);
       case BINARY -> stored.kind() == Kind.TEXT ? Sql.of("encode(%s)", value) : value;
-      case GEOMETRY, GEOGRAPHY ->
-          DuckTypes.cast(
-              stored.kind() == Kind.BYTES ? Sql.of("st_geomfromwkb(%s)", value) : value, type);
       default -> DuckTypes.cast(value, type);
     };
   }

@@ -52,7 +52,7 @@ public record TableState(
   }
 
   LocalFiles files() {
-    return new LocalFiles(new LocalFiles(database).resolve(metadata.location()));
+    return new LocalFiles(database, new LocalFiles(database).resolve(metadata.location()));
   }
 
   Refusal unreadable(String cause) {
