@@ -9,6 +9,15 @@ public record Bbox(
     @Doc("East. Less than lon_min crosses the antimeridian.") double lonMax,
     @Doc("North.") double latMax) {
 
+  /// The same box on the globe, where a side that was left open ends at the antimeridian or a pole.
+  public Bbox onGlobe() {
+    return new Bbox(
+        Double.isInfinite(lonMin) ? -180 : lonMin,
+        Math.max(latMin, -90),
+        Double.isInfinite(lonMax) ? (lonMin > 180 ? 360 : 180) : lonMax,
+        Math.min(latMax, 90));
+  }
+
   /// How far east it reaches from `lonMin`, in degrees.
   public double width() {
     double width = lonMax - lonMin;

@@ -37,6 +37,15 @@ public enum Calendar {
     };
   }
 
+  /// Its name in the conventions.
+  public String label() {
+    return switch (this) {
+      case NO_LEAP -> "noleap";
+      case DAYS_360 -> "360_day";
+      case STANDARD, PROLEPTIC_GREGORIAN, JULIAN, ALL_LEAP -> name().toLowerCase(Locale.ROOT);
+    };
+  }
+
   boolean has(Day date) {
     return date.month() >= 1 && date.month() <= 12 && date.equals(date(number(date)));
   }

@@ -8,5 +8,9 @@ public interface Format {
   /// Decided from the name alone.
   boolean recognises(Resource file);
 
+  default boolean makesMosaics() {
+    return false;
+  }
+
   Dataset open(Resource file, GridRequest request) throws IOException, InterruptedException;
 }

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /// An array of values with its axes, whatever format holds it. It holds nothing open.
 ///
@@ -91,6 +92,24 @@ public record Grid(
   /// Room for one chunk, to be used again for the next.
   public Cells newCells() {
     return Cells.forArithmetic(precision, cellsPerChunk());
+  }
+
+  /// Room for one chunk whose integers must all stay exact.
+  public Cells newExactCells() {
+    return Cells.exact(precision, cellsPerChunk());
+  }
+
+  public Grid withWarning(String warning) {
+    return new Grid(
+        name,
+        layout,
+        axes,
+        georeference,
+        precision,
+        units,
+        missing,
+        Stream.concat(warnings.stream(), Stream.of(warning)).toList(),
+        source);
   }
 
   /// Fills `into` with the chunk at this index among the chunks: its whole shape, last dimension

@@ -49,14 +49,27 @@ public final class Grids {
 
   public Dataset open(GridRequest request) throws IOException, InterruptedException {
     Matcher variable = VARIABLE_IN_FILE.matcher(request.uri().strip());
-    if (variable.matches()) {
+    if (variable.matches() && !request.mosaic()) {
       Resource file = file(variable.group(1) + Objects.toString(variable.group(3), ""));
       if (file.exists()) {
         return new Dataset.Single(
             open(formats, file, request).grid(Optional.of(variable.group(2))));
       }
     }
-    return open(formats, file(request.uri()), request);
+    Resource file = file(request.uri());
+    if (request.mosaic()
+        && formats.stream()
+            .filter(format -> format.recognises(file))
+            .findFirst()
+            .filter(Format::makesMosaics)
+            .isEmpty()) {
+      throw Refusal.of(
+              CommonCode.INVALID_ARGUMENT,
+              "mosaic joins STAC items, and '%s' is no STAC source.",
+              file.name())
+          .next("Leave mosaic out.");
+    }
+    return open(formats, file, request);
   }
 
   /// Reads a file by the first of `formats` that recognises it.

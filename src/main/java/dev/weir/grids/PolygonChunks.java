@@ -6,6 +6,8 @@ import java.io.IOException;
 /// Counts the chunks that zonal statistics over some polygons would read. It takes its own slot.
 @FunctionalInterface
 public interface PolygonChunks {
-  long count(Call call, GridRequest request, String polygons)
+  record Count(Grid grid, long chunks) {}
+
+  Count count(Call call, GridRequest request, String polygons)
       throws IOException, InterruptedException;
 }

@@ -111,16 +111,17 @@ final class Selector {
     keep(dimension, index -> index == pinned);
   }
 
-  private void within(Bbox box) throws InterruptedException {
+  private void within(Bbox given) throws InterruptedException {
     Plane plane = grid.plane();
+    Bbox box = plane.crs().isPresent() ? given.onGlobe() : given;
     Axis x = plane.x();
     Axis y = plane.y();
     if (plane.crs().isPresent() && (box.latMin() > 90 || box.latMax() < -90)) {
       throw Refusal.of(
           INVALID_ARGUMENT,
           "bbox is in degrees, whatever the grid's CRS, and no latitude lies from %s to %s.",
-          box.latMin(),
-          box.latMax());
+          given.latMin(),
+          given.latMax());
     }
     if (!plane.toDegrees().isIdentity()) {
       Footprint found =

@@ -67,11 +67,13 @@ public final class Conventions {
       List<Number> missing = new ArrayList<>();
       MISSING_ATTRIBUTES.forEach(attribute -> missing.addAll(numbers(variable, attribute)));
       boolean isFillZero = array.fill().filter(fill -> fill.doubleValue() == 0).isPresent();
-      if (array.masksFill() && !isFillZero && array.layout().type() != CellType.BOOL) {
+      if (array.fillMeaning() != StoredArray.FillMeaning.DATA
+          && !isFillZero
+          && array.layout().type() != CellType.BOOL) {
         array.fill().ifPresent(missing::add);
       }
       if (isFillZero
-          && array.isZeroFillAmbiguous()
+          && array.fillMeaning() == StoredArray.FillMeaning.MISSING_UNLESS_ZERO_DISPUTED
           && request.nodata().isEmpty()
           && missing.stream().noneMatch(each -> each.doubleValue() == 0)) {
         warnings.add(

@@ -10,16 +10,20 @@ import java.util.Optional;
 
 /// The chunks of an array, as their stored numbers. Many threads use it at once.
 public interface StoredArray {
+  /// Whether cells that equal the fill are missing, though no attribute says so.
+  enum FillMeaning {
+    DATA,
+    MISSING_UNLESS_ZERO,
+    /// The same, but other readers take even zero for missing.
+    MISSING_UNLESS_ZERO_DISPUTED
+  }
+
   Layout layout();
 
   /// What an absent chunk holds. Without it, the cells of one are missing.
   Optional<Number> fill();
 
-  /// Whether the format itself takes a fill other than zero to mean missing.
-  boolean masksFill();
-
-  /// Whether other readers would take a fill of zero to mean missing too.
-  boolean isZeroFillAmbiguous();
+  FillMeaning fillMeaning();
 
   /// A whole chunk, last dimension fastest, in a buffer that has its byte order.
   Optional<ByteBuffer> read(int[] chunk, Buffers buffers) throws IOException, InterruptedException;

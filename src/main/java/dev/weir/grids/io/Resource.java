@@ -9,7 +9,9 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntFunction;
 
@@ -49,6 +51,19 @@ public abstract sealed class Resource permits LocalFile, RemoteFile {
   /// The folder that holds this, if the gate lets it through.
   public final Optional<Resource> parent() {
     return visit.parent(this);
+  }
+
+  /// The parameters in a URL's query, still encoded.
+  public final Map<String, String> query() {
+    Map<String, String> parameters = new LinkedHashMap<>();
+    if (location() instanceof Location.Remote remote && remote.uri().getRawQuery() != null) {
+      for (String parameter : remote.uri().getRawQuery().split("&", -1)) {
+        String[] parts = parameter.split("=", 2);
+        parameters.merge(
+            parts[0], parts.length == 2 ? parts[1] : "", (one, other) -> one + "," + other);
+      }
+    }
+    return parameters;
   }
 
   public abstract Optional<Path> localPath();

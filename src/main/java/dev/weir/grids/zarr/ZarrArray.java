@@ -118,13 +118,10 @@ record ZarrArray(
   }
 
   @Override
-  public boolean masksFill() {
-    return true;
-  }
-
-  @Override
-  public boolean isZeroFillAmbiguous() {
-    return !node.isVersion3();
+  public FillMeaning fillMeaning() {
+    return node.isVersion3()
+        ? FillMeaning.MISSING_UNLESS_ZERO
+        : FillMeaning.MISSING_UNLESS_ZERO_DISPUTED;
   }
 
   @Override

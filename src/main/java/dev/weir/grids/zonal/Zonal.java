@@ -115,14 +115,16 @@ public final class Zonal implements PolygonChunks {
   }
 
   @Override
-  public long count(Call call, GridRequest request, String polygons)
+  public Count count(Call call, GridRequest request, String polygons)
       throws IOException, InterruptedException {
     Features features = polygons(call, polygons, Optional.empty()).features();
     try (Slots.Slot _ = grids.slot()) {
       Selection selection = select(request, features);
-      return LongMath.saturatedMultiply(
-          Placement.of(features, selection.grid(), grids.pool()).tiles().size(),
-          Layers.slabCount(selection));
+      return new Count(
+          selection.grid(),
+          LongMath.saturatedMultiply(
+              Placement.of(features, selection.grid(), grids.pool()).tiles().size(),
+              Layers.slabCount(selection)));
     }
   }
 

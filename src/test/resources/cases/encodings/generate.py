@@ -1,0 +1,199 @@
+"""Writes data/ and cases.jsonl. Run `generate.py gdal` with rasterio, pyproj and zarr installed,
+then `generate.py netcdf` with netCDF4 and cftime."""
+
+import calendar
+import json
+import os
+import shutil
+import sys
+import warnings
+from pathlib import Path
+
+import numpy as np
+
+os.environ["PROJ_NETWORK"] = "OFF"
+warnings.simplefilter("ignore")
+HERE = Path(__file__).parent
+DATA = HERE / "data"
+rng = np.random.default_rng(7)
+cases = []
+
+
+def case(name, tool, arguments, expect, tolerance=1e-12):
+    cases.append({"name": name, "tool": tool, "arguments": arguments, "expect": expect, "tolerance": tolerance})
+
+
+def values(uri, cells, name=None, **arguments):
+    """Expects every cell in its place: the sum is weighted by position."""
+    flat = np.asarray(cells, float).ravel()
+    named = "".join(f", {key} := {value}" for key, value in arguments.items())
+    sql = ("SELECT count(*) AS cells, count(value) AS valid, sum(value::DOUBLE * place) AS total FROM "
+           f"(SELECT value, row_number() OVER () AS place FROM read_geo('{uri}'{named}))")
+    total = float(np.nansum(flat * np.arange(1, flat.size + 1)))
+    case(name or uri, "run_sql", {"sql": sql},
+         {"result": {"rows": [{"cells": flat.size, "valid": int(np.isfinite(flat).sum()), "total": total}]}})
+
+
+def refused(uri, *mentions, **arguments):
+    case(f"refuse {uri}", "read_region", {"uri": uri, **arguments}, {"error": True, "mentions": mentions})
+
+
+def noise(shape, dtype):
+    if np.dtype(dtype).kind == "f":
+        return (rng.integers(-400, 400, shape) / 8).astype(dtype)
+    limits = np.iinfo(dtype)
+    return rng.integers(max(limits.min, -2**40), min(limits.max, 2**40), shape).astype(dtype)
+
+
+def write_tiff(name, cells, crs="EPSG:4326", transform=(0.5, 0, 10, 0, -0.5, 50), **options):
+    import rasterio
+    bands, height, width = cells.shape
+    with rasterio.open(DATA / name, "w", driver="GTiff", count=bands, height=height, width=width, dtype=cells.dtype,
+                       crs=crs, transform=rasterio.Affine(*transform), **options) as file:
+        file.write(cells)
+
+
+def tiffs():
+    tiles = {"tiled": True, "blockxsize": 16, "blockysize": 16}
+    kinds = [("int8", 1, "lzw", 2), ("uint8", 3, "deflate", 2), ("int16", 2, "zstd", 2), ("uint16", 2, "none", 1),
+             ("int32", 1, "lzw", 2), ("uint32", 2, "deflate", 1), ("int64", 1, "zstd", 2), ("float32", 3, "lzw", 3),
+             ("float32", 1, "deflate", 2), ("float64", 2, "zstd", 3)]
+    for dtype, bands, compress, predictor in kinds:
+        for kind, options in {"tiles": tiles | {"endianness": "big"}, "strips": {"blockysize": 7},
+                              "planes": tiles | {"interleave": "band", "bigtiff": "yes"}}.items():
+            name, cells = f"{dtype}_{compress}_{predictor}_{kind}.tif", noise((bands, 18, 19), dtype)
+            write_tiff(name, cells, compress=compress, predictor=predictor, **options)
+            values(name, cells)
+    cells = rng.integers(0, 7, (1, 200, 256)).astype("uint8")
+    write_tiff("lzw_full_table.tif", cells, compress="lzw", blockysize=200)
+    values("lzw_full_table.tif", cells)
+    for nodata in (None, -9999):
+        cells = noise((1, 20, 20), "float32")
+        cells[:, :16, :16] = nodata or 0
+        write_tiff(f"sparse_{nodata}.tif", cells, nodata=nodata, sparse_ok=True, **tiles)
+        values(f"sparse_{nodata}.tif", np.where(cells == nodata, np.nan, cells))
+    write_tiff("ids.tif", np.array([[[2**64 - 1, 2**53 + 1, 7]]], "uint64"))
+    case("64-bit integers stay exact", "read_region", {"uri": "ids.tif"},
+         {"result": {"rows": [{"value": str(2**64 - 1)}, {"value": str(2**53 + 1)}, {"value": 7}]}})
+    write_tiff("packbits.tif", noise((1, 4, 4), "uint8"), compress="packbits")
+    refused("packbits.tif", "PackBits")
+    write_tiff("rotated.tif", noise((1, 4, 4), "uint8"), transform=(0.5, 0.1, 10, 0.1, -0.5, 50))
+    refused("rotated.tif", "rotated", bbox={"lon_min": 0, "lat_min": 0, "lon_max": 90, "lat_max": 90})
+    write_tiff("cut.tif", noise((1, 18, 19), "int16"), compress="deflate", **tiles)
+    (DATA / "cut.tif").write_bytes((DATA / "cut.tif").read_bytes()[:-9])
+    refused("cut.tif", "cut.tif", "chunk [1, 1]")
+
+
+def write_zarr(name, cells, version, **options):
+    import zarr
+    zarr.create_array(DATA / name, data=cells, zarr_format=version, **options)
+
+
+def projections():
+    import pyproj
+    places = {32633: (14, 51), 32756: (151, -34), 3857: (10, 60), 3395: (10, 60), 3035: (-3, 40), 5070: (-110, 45),
+              2154: (2, 48), 27700: (-1, 52), 28992: (5, 52), 3413: (-40, 70), 3031: (100, -75), 2263: (-74, 40.7),
+              2193: (174, -40), 31467: (9, 50), 3448: (-77, 18), 3577: (140, -30), 6933: (20, 30), 2056: (8, 47),
+              "+proj=sinu +R=6371007.181": (20, 30), "+proj=aea +lat_1=20 +lat_2=60 +lat_0=40 +lon_0=-96 +datum=NAD83": (-100, 35),
+              "+proj=lcc +lat_1=25 +lat_2=60 +lat_0=42.5 +lon_0=-100 +datum=WGS84": (-90, 35)}
+    for number, (code, (lon, lat)) in enumerate(places.items()):
+        crs = pyproj.CRS(code)
+        x, y = pyproj.Transformer.from_crs(4326, crs, always_xy=True).transform(lon, lat)
+        transform, cells = (100, 0, x - 150, 0, -100, y + 150), np.arange(9, dtype="uint8").reshape(1, 3, 3)
+        write_tiff(f"crs_{number}.tif", cells, crs=crs.to_wkt(), transform=transform)
+        names = [f"crs_{number}.tif"]
+        if code not in (6933, 2056):
+            names.append(f"crs_{number}.zarr")
+            wkt = crs.to_wkt("WKT1_ESRI" if isinstance(code, int) else "WKT2_2019")
+            write_zarr(names[1], cells[0], 3, attributes={"proj:wkt2": wkt, "spatial:transform": transform})
+        for name in names:
+            rows = [{"lon": lon, "lat": lat, "value": 4}]
+            case(f"{name} in {code}", "extract_point_timeseries", {"uri": name, "lon": lon, "lat": lat}, {"result": {"rows": rows}}, 3e-6)
+
+
+def zarrs():
+    import numcodecs as nc
+    import xarray as xr
+    from zarr import codecs
+    from zarr.codecs import numcodecs as wrapped
+    second = {"raw": ("<u2", None, None), "zlib_delta": (">i4", nc.Zlib(), [nc.Delta(">i4")]), "lz4": ("<f8", nc.LZ4(), None),
+              "gzip_shuffle": ("<f4", nc.GZip(), [nc.Shuffle(4)]), "zstd_delta": ("<f4", nc.Zstd(), [nc.Delta("<f4")]),
+              "blosclz": ("<i8", nc.Blosc("blosclz"), None)}
+    for name, (dtype, compressor, filters) in second.items():
+        cells = noise((3, 9, 10), dtype)
+        write_zarr(f"{name}.zarr", cells, 2, chunks=(2, 9, 6), compressors=compressor, filters=filters, order="F", fill_value=None)
+        values(f"{name}.zarr", cells)
+    sharding = codecs.ShardingCodec(chunk_shape=(1, 3, 2), index_location="start", codecs=[codecs.BytesCodec(), codecs.BloscCodec()])
+    third = {"transposed": {"filters": [codecs.TransposeCodec(order=(1, 2, 0))], "serializer": codecs.BytesCodec(endian="big")},
+             "wrapped": {"compressors": [wrapped.Shuffle(elementsize=2), wrapped.Zlib()]},
+             "index_first": {"serializer": sharding, "compressors": None},
+             "old_keys": {"chunk_key_encoding": {"name": "v2", "separator": "."}}}
+    for name, options in third.items():
+        cells = noise((3, 9, 10), "int16")
+        write_zarr(f"{name}.zarr", cells, 3, chunks=(2, 9, 6), **options)
+        values(f"{name}.zarr", cells)
+    write_zarr("bz2.zarr", noise((2, 2), "uint8"), 2, compressors=nc.BZ2())
+    refused("bz2.zarr", "bz2")
+    for version in (2, 3):
+        coordinates = {"scenario": ["low", "höch"], "lat": [1.0, 0.0], "lon": [0.0, 1.0]}
+        xr.Dataset({"risk": (list(coordinates), np.arange(8.0).reshape(2, 2, 2))}, coordinates).to_zarr(DATA / f"labels_{version}.zarr", zarr_format=version)
+        case(f"labels in v{version}", "extract_point_timeseries",
+             {"uri": f"labels_{version}.zarr", "lon": 1, "lat": 0, "select": {"scenario": "höch"}}, {"result": {"rows": [{"scenario": "höch", "value": 7}]}})
+
+
+def mosaic():
+    whole, items = np.full((26, 30), np.nan), []
+    for day, (top, left) in enumerate([(6, 10), (0, 0), (3, 5)], 1):
+        cells = rng.integers(0, 4, (1, 20, 20)).astype("int16")
+        write_tiff(f"part_{day}.tif", cells, transform=(0.5, 0, 10 + left / 2, 0, -0.5, 50 - top / 2), nodata=0, tiled=True, blockxsize=16, blockysize=16)
+        np.copyto(whole[top:top + 20, left:left + 20], cells[0], where=cells[0] != 0)
+        items.insert(0, {"type": "Feature", "id": f"part_{day}", "properties": {"datetime": f"2024-01-0{day}T00:00:00Z"}, "assets": {"b": {"href": f"part_{day}.tif"}}})
+    (DATA / "parts.json").write_text(json.dumps({"type": "FeatureCollection", "features": items}))
+    values("parts.json", whole, mosaic="true")
+    refused("parts.json", "mosaic")
+
+
+def netcdfs():
+    import cftime
+    import netCDF4
+    with netCDF4.Dataset(DATA / "layouts.nc", "w") as file:
+        for name, size in {"step": None, "lat": 9, "lon": 10}.items():
+            file.createDimension(name, size)
+        file.createVariable("lat", "f4", ("lat",))[:] = np.arange(9)
+        file.createVariable("lon", "f4", ("lon",))[:] = np.arange(10)
+        layouts = {"zlib": {"compression": "zlib", "fletcher32": True}, "big": {"endian": "big"}, "inner/nested": {"compression": "zlib", "shuffle": False}}
+        for name, options in layouts.items():
+            cells = noise((3, 9, 10), "float32")
+            file.createVariable(name, "f4", ("step", "lat", "lon"), chunksizes=(2, 4, 6), fill_value=-1e30, **options)[:, :4] = cells[:, :4]
+            cells[:, 4:] = np.nan
+            values(f"layouts.nc/{name}", cells)
+        cells = noise((9, 10), "uint16")
+        file.createVariable("contiguous", "u2", ("lat", "lon"), contiguous=True)[:] = cells
+        values("layouts.nc", cells, asset="'contiguous'")
+    netCDF4.Dataset(DATA / "classic.nc", "w", format="NETCDF3_CLASSIC").close()
+    refused("classic.nc", "NetCDF-3")
+    origins = {"standard": "hours since 1-1-1 00:00:0.0", "gregorian": "days since 1582-10-01", "proleptic_gregorian": "days since 1500-03-01",
+               "julian": "days since 1899-12-31T12:00:00Z", "noleap": "minutes since 2000-01-01 00:00:00 -06:00",
+               "all_leap": "days since 1850-1-1", "360_day": "seconds since 1970-02-30 06:30:00"}
+    with netCDF4.Dataset(DATA / "calendars.nc", "w") as file:
+        for name, units in origins.items():
+            steps = np.concatenate([np.arange(0, 70, 7 if "seconds" in units else 7.25), np.sort(rng.integers(100, 700_000, 12))])
+            group = file.createGroup(name)
+            group.createDimension("t", steps.size)
+            group.createVariable("t", "f8", ("t",))[:] = steps
+            group["t"].setncatts({"units": units, "calendar": name})
+            group.createVariable("v", "f8", ("t",))[:] = steps
+            dates = cftime.num2date(steps, units, name)
+            rows = [{"time_iso": date.strftime("%Y-%m-%dT%H:%M:%SZ"),
+                     "t": calendar.timegm(date.timetuple()) if date.day <= calendar.monthrange(date.year, date.month)[1] else None} for date in dates]
+            case(f"calendar {name}", "read_region", {"uri": f"calendars.nc/{name}/v"}, {"result": {"rows": rows}}, 0)
+
+
+is_first = sys.argv[1] == "gdal"
+if is_first:
+    shutil.rmtree(DATA, ignore_errors=True)
+    DATA.mkdir()
+for part in (tiffs, projections, zarrs, mosaic) if is_first else (netcdfs,):
+    part()
+with open(HERE / "cases.jsonl", "w" if is_first else "a") as file:
+    file.writelines(json.dumps(each) + "\n" for each in cases)
