@@ -57,7 +57,7 @@ public final class Weir implements AutoCloseable {
     store = new Store(workspace);
     rights = new Rights(store);
     lakehouse = new Lakehouse(workspace, store, rights);
-    engine = new Engine(settings, List.of(workspace.warehouse()), temp);
+    engine = new Engine(settings, List.of(workspace.warehouse(), workspace.builds()), temp);
     scratch = new Scratch(settings, store, engine, temp, clock);
     exports = new Exports(workspace, settings, rights, clock);
     semantic = new SemanticTools(lakehouse, store, engine, scratch, clock);

@@ -27,6 +27,11 @@ public record Workspace(Path root) {
     return state().resolve("warehouse");
   }
 
+  /// Where the built models of a datasets project are.
+  public Path builds() {
+    return state().resolve("builds");
+  }
+
   /// Makes the state folder, private to its owner, if it is not there yet.
   public void createState() throws IOException {
     Files.createDirectories(root);

@@ -6,11 +6,13 @@ import dev.weir.table.Value;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SequencedMap;
+import java.util.function.BooleanSupplier;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBPreparedStatement;
 import org.duckdb.QueryProgress;
@@ -21,6 +23,15 @@ final class DuckInstance {
   static final Result NO_ROWS = new Result(new Rows(List.of(), List.of()), false);
 
   private static final int MOST_PREPARED = 16;
+
+  /// A whole result within these is sent in the reply.
+  private static final int FEW_ROWS = 1000;
+
+  private static final long FEW_BYTES = 1 << 20;
+
+  private interface Reading {
+    Result of(ResultReader reader) throws SQLException, IOException;
+  }
 
   private final Path folder;
   private final DuckDBConnection connection;
@@ -51,39 +62,63 @@ final class DuckInstance {
             """
             SET parquet_metadata_cache = true;
             SET allowed_directories = [%s];
+            SET allowed_paths = [%s];
             SET enable_external_access = false;
             SET lock_configuration = true\
             """,
-            Sql.list(open.folders(), Sql::literal)));
+            Sql.list(open.folders(), Sql::literal), Sql.list(open.files(), Sql::literal)));
   }
 
   void install(Extension extension) throws SQLException {
     extension.register(connection);
   }
 
-  Result run(Sql sql, int mostRows, long mostBytes) throws SQLException {
+  Result run(Sql sql, int mostRows, long mostBytes) throws SQLException, IOException {
+    return run(sql, reader -> reader.head(mostRows, mostBytes));
+  }
+
+  /// If the result says that it has more, all its rows are in the instance's folder instead.
+  Result runWhole(Sql sql, long mostBytes, BooleanSupplier isCancelled)
+      throws SQLException, IOException {
+    return run(
+        sql,
+        reader -> {
+          Result head = reader.head(FEW_ROWS, FEW_BYTES);
+          if (!head.hasMore()) {
+            return head;
+          }
+          PackedTable.write(head.rows().rows(), reader, folder, mostBytes, isCancelled);
+          return new Result(new Rows(head.rows().columns(), List.of()), true);
+        });
+  }
+
+  /// Closing the results frees the rows that were not read.
+  private static Result read(DuckDBPreparedStatement statement, Reading reading)
+      throws SQLException, IOException {
+    try (ResultSet results = statement.getResultSet()) {
+      return reading.of(new ResultReader(results));
+    }
+  }
+
+  private Result run(Sql sql, Reading reading) throws SQLException, IOException {
     try {
-      return sql.parameters().isEmpty()
-          ? runOnce(sql, mostRows, mostBytes)
-          : runPrepared(sql, mostRows, mostBytes);
+      return sql.parameters().isEmpty() ? runOnce(sql, reading) : runPrepared(sql, reading);
     } finally {
       running = null;
     }
   }
 
   /// Preparing it first would have DuckDB plan it twice.
-  private Result runOnce(Sql sql, int mostRows, long mostBytes) throws SQLException {
+  private Result runOnce(Sql sql, Reading reading) throws SQLException, IOException {
     try (DuckDBPreparedStatement statement =
         connection.createStatement().unwrap(DuckDBPreparedStatement.class)) {
       running = statement;
-      return statement.execute(sql.text())
-          ? ResultReader.read(statement.getResultSet(), mostRows, mostBytes)
-          : NO_ROWS;
+      return statement.execute(sql.text()) ? read(statement, reading) : NO_ROWS;
     }
   }
 
   /// A statement is kept for other values, unless it fails: the driver then closes it.
-  private Result runPrepared(Sql sql, int mostRows, long mostBytes) throws SQLException {
+  private Result runPrepared(Sql sql, Reading reading) throws SQLException, IOException {
     DuckDBPreparedStatement kept = prepared.remove(sql.text());
     DuckDBPreparedStatement statement = kept == null ? connection.prepare(sql.text()) : kept;
     try {
@@ -91,16 +126,13 @@ final class DuckInstance {
         statement.setObject(index + 1, parameter(sql.parameters().get(index)));
       }
       running = statement;
-      Result result =
-          statement.execute()
-              ? ResultReader.read(statement.getResultSet(), mostRows, mostBytes)
-              : NO_ROWS;
+      Result result = statement.execute() ? read(statement, reading) : NO_ROWS;
       prepared.put(sql.text(), statement);
       if (prepared.size() > MOST_PREPARED) {
         prepared.pollFirstEntry().getValue().close();
       }
       return result;
-    } catch (SQLException | RuntimeException e) {
+    } catch (SQLException | IOException | RuntimeException e) {
       statement.close();
       throw e;
     }

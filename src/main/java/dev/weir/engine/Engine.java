@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.OptionalInt;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Where all SQL that an agent or a model wrote is run: in a slot, on a worker, in a [Sandbox].
@@ -36,12 +37,22 @@ public final class Engine implements AutoCloseable {
     threads = settings.get(EngineSettings.THREADS);
     slots = new Slots(settings.get(EngineSettings.SLOTS), settings.get(EngineSettings.WAIT));
     parsing = new Slots(1, Duration.ofMinutes(1));
-    workers = new WorkerPool(readOnlyFolders, temp, memory + WORKER_OVERHEAD);
+    workers =
+        new WorkerPool(
+            readOnlyFolders,
+            temp,
+            memory + WORKER_OVERHEAD,
+            Workload.QUERY.budget(memory, threads));
   }
 
   /// Starts a worker in the background, so that the first query does not wait for one.
   public void warmUp() {
     workers.warmUp();
+  }
+
+  /// Says early which files sandboxes will name, which spares the workers a restart.
+  public void expect(List<Path> files) {
+    workers.allow(files);
   }
 
   /// For heavy work that needs no worker.
@@ -60,6 +71,35 @@ public final class Engine implements AutoCloseable {
     return open(parsing.take(Workload.QUERY), Progress.IGNORED, Sandbox.EMPTY, Workload.PREVIEW);
   }
 
+  /// A session on a worker of its own, which can write in `output` and ends with the session. It
+  /// takes no slot, so the caller sees to it that there are few. Relative paths start from
+  /// `directory`.
+  public Session openToWrite(Call call, Sandbox inputs, Path output, Path directory)
+      throws IOException, InterruptedException {
+    Worker worker =
+        new Worker(
+            Stream.concat(inputs.folders().stream(), inputs.files().stream()).toList(),
+            output,
+            directory);
+    Sandbox sandbox =
+        new Sandbox(
+            Stream.concat(inputs.folders().stream(), Stream.of(output)).toList(),
+            inputs.files(),
+            inputs.purpose());
+    try {
+      return new Session(
+          worker,
+          activate(worker, sandbox),
+          Workload.BUILD.budget(memory, threads),
+          memory,
+          call.progress(),
+          worker::stop);
+    } catch (InterruptedException | RuntimeException e) {
+      worker.stop();
+      throw e;
+    }
+  }
+
   private Session open(Slots.Slot slot, Progress progress, Sandbox sandbox, Workload workload)
       throws IOException, InterruptedException {
     Worker worker = null;
@@ -70,6 +110,7 @@ public final class Engine implements AutoCloseable {
           taken,
           activate(taken, sandbox),
           workload.budget(memory, threads),
+          memory,
           progress,
           () -> release(slot, taken));
     } catch (IOException | InterruptedException | RuntimeException e) {
@@ -89,12 +130,13 @@ public final class Engine implements AutoCloseable {
     boolean isOpen = instances.has(sandbox);
     Instances.Instance instance = instances.activate(sandbox);
     if (!isOpen) {
-      List<String> folders = sandbox.folders().stream().map(Path::toString).toList();
+
       try {
         worker.ask(
             new Request.Open(
                 instance.id(),
-                folders,
+                sandbox.folders().stream().map(Path::toString).toList(),
+                sandbox.files().stream().map(Path::toString).toList(),
                 worker.folderOf(instance).toString(),
                 memory,
                 spill,

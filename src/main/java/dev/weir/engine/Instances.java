@@ -1,12 +1,15 @@
 package dev.weir.engine;
 
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
 import java.util.SequencedMap;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /// The DuckDB instances that are open in one worker, as the server knows them.
 final class Instances {
@@ -17,7 +20,11 @@ final class Instances {
     private final int id;
     private final Set<Class<?>> extensions = new HashSet<>();
     private final Map<Long, Sql> installed = new HashMap<>();
+    private final Map<String, Fixture> fixtures = new HashMap<>();
     private boolean isSpoilt;
+
+    /// When a fixture that stays only while in use was last asked for, by [System#nanoTime].
+    private long borrowedAt;
 
     private Instance(int id) {
       this.id = id;
@@ -33,6 +40,31 @@ final class Instances {
 
     Map<Long, Sql> installed() {
       return installed;
+    }
+
+    @Nullable Fixture fixture(String name) {
+      return fixtures.get(name);
+    }
+
+    void remember(Fixture fixture) {
+      fixtures.put(fixture.name(), fixture);
+      if (fixture.tenure() == Fixture.Tenure.WHILE_IN_USE) {
+        borrowedAt = System.nanoTime();
+      }
+    }
+
+    void forget(Fixture fixture) {
+      fixtures.remove(fixture.name());
+    }
+
+    List<Fixture> borrowed() {
+      return fixtures.values().stream()
+          .filter(fixture -> fixture.tenure() == Fixture.Tenure.WHILE_IN_USE)
+          .toList();
+    }
+
+    boolean isSpoilt() {
+      return isSpoilt;
     }
 
     void spoil() {
@@ -54,6 +86,20 @@ final class Instances {
     Instance instance = open.computeIfAbsent(sandbox, _ -> new Instance(nextId++));
     open.putLast(sandbox, instance);
     return instance;
+  }
+
+  /// The instances that hold what was borrowed, and have not used it for so long.
+  List<Instance> borrowing(Duration unusedFor) {
+    return open.values().stream()
+        .filter(
+            each ->
+                System.nanoTime() - each.borrowedAt >= unusedFor.toNanos()
+                    && !each.borrowed().isEmpty())
+        .toList();
+  }
+
+  void remove(Instance instance) {
+    open.values().remove(instance);
   }
 
   void spoilActive() {

@@ -6,7 +6,13 @@ import java.util.List;
 sealed interface Request {
   /// Starts a locked-down DuckDB instance.
   record Open(
-      int instance, List<String> folders, String spillFolder, long memory, long spill, int threads)
+      int instance,
+      List<String> folders,
+      List<String> files,
+      String spillFolder,
+      long memory,
+      long spill,
+      int threads)
       implements Request {}
 
   record Close(int instance) implements Request {}
@@ -15,6 +21,9 @@ sealed interface Request {
 
   record Run(int instance, Sql sql, int mostRows, long mostBytes, Budget budget)
       implements Request {}
+
+  /// A query whose rows all come back: in the reply if they are few, else as a [PackedTable].
+  record RunWhole(int instance, Sql sql, long mostBytes, Budget budget) implements Request {}
 
   record Cancel() implements Request {}
 

@@ -51,36 +51,42 @@ final class ResultReader {
   private static final java.sql.Timestamp YEAR_ONE =
       java.sql.Timestamp.valueOf("0001-01-01 00:00:00");
 
-  private ResultReader() {}
+  private final ResultSet results;
+  private final List<Column> columns = new ArrayList<>();
+  private final List<DuckType> types;
+  private boolean hasNext;
 
-  /// Closes the results, which frees the rows that were not read.
-  static Result read(ResultSet results, int mostRows, long mostBytes) throws SQLException {
-    try (results) {
-      return readOpen(results, mostRows, mostBytes);
-    }
-  }
-
-  private static Result readOpen(ResultSet results, int mostRows, long mostBytes)
-      throws SQLException {
+  ResultReader(ResultSet results) throws SQLException {
+    this.results = results;
     ResultSetMetaData metadata = results.getMetaData();
-    List<Column> columns = new ArrayList<>();
     for (int column = 1; column <= metadata.getColumnCount(); column++) {
       columns.add(new Column(metadata.getColumnLabel(column), metadata.getColumnTypeName(column)));
     }
-    List<DuckType> types = columns.stream().map(column -> new DuckType(column.type())).toList();
+    types = columns.stream().map(column -> new DuckType(column.type())).toList();
+    hasNext = results.next();
+  }
+
+  Result head(int mostRows, long mostBytes) throws SQLException {
     List<List<Value>> rows = new ArrayList<>();
     long bytes = 0;
-    boolean hasMore = results.next();
-    while (hasMore && rows.size() < mostRows && bytes < mostBytes) {
-      List<Value> row = new ArrayList<>(columns.size());
-      for (DuckType type : types) {
-        row.add(value(cell(results, row.size() + 1, type), type));
-      }
-      bytes += Rows.bytes(row);
-      rows.add(row);
-      hasMore = results.next();
+    while (hasNext && rows.size() < mostRows && bytes < mostBytes) {
+      rows.add(next());
+      bytes += Rows.bytes(rows.getLast());
     }
-    return new Result(new Rows(columns, rows), hasMore);
+    return new Result(new Rows(columns, rows), hasNext);
+  }
+
+  boolean hasNext() {
+    return hasNext;
+  }
+
+  List<Value> next() throws SQLException {
+    List<Value> row = new ArrayList<>(types.size());
+    for (DuckType type : types) {
+      row.add(value(cell(results, row.size() + 1, type), type));
+    }
+    hasNext = results.next();
+    return row;
   }
 
   private static @Nullable Object cell(ResultSet results, int column, DuckType type)

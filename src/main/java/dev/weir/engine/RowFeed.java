@@ -1,7 +1,6 @@
 package dev.weir.engine;
 
 import dev.weir.table.Column;
-import dev.weir.table.Table;
 import dev.weir.table.Value;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
@@ -24,13 +23,15 @@ import org.duckdb.DuckDBTableFunctionCallInfo;
 import org.duckdb.DuckDBTableFunctionInitInfo;
 import org.duckdb.DuckDBWritableVector;
 
-/// Carries a [Table] from the server into DuckDB: the server writes it to a file in the instance's
-/// own folder, and a table function reads it. That is several times faster than DuckDB's appender.
+/// Carries rows from the server into DuckDB: the server writes it to a file in the instance's own
+/// folder, and a table function reads it. That is several times faster than DuckDB's appender.
 ///
 /// Whole numbers and doubles travel as they are. Any other value travels as text, and is cast to
 /// its column's type.
 final class RowFeed implements DuckDBTableFunction<List<Column>, RowFeed.Cursor, Object> {
   private static final String FUNCTION = "weir_row_feed";
+  private static final String ROWS = "feed-rows";
+  private static final String HEADER = "feed-header";
   private static final int BUFFER = 1 << 16;
 
   static final class Cursor {
@@ -38,38 +39,40 @@ final class RowFeed implements DuckDBTableFunction<List<Column>, RowFeed.Cursor,
     private final List<Column> columns;
     private long rowsLeft;
 
-    private Cursor(Path file) throws IOException {
-      in = new DataInputStream(new BufferedInputStream(Files.newInputStream(file), BUFFER));
-      columns = ValueCodec.readColumns(in);
-      rowsLeft = in.readLong();
+    private Cursor(Path folder) throws IOException {
+      try (DataInputStream header =
+          new DataInputStream(
+              new BufferedInputStream(Files.newInputStream(folder.resolve(HEADER))))) {
+        columns = ValueCodec.readColumns(header);
+        rowsLeft = header.readLong();
+      }
+      in =
+          new DataInputStream(
+              new BufferedInputStream(Files.newInputStream(folder.resolve(ROWS)), BUFFER));
     }
   }
 
-  private final Path file;
+  private final Path folder;
 
-  private RowFeed(Path file) {
-    this.file = file;
+  private RowFeed(Path folder) {
+    this.folder = folder;
   }
 
-  static Path fileIn(Path instanceFolder) {
-    return instanceFolder.resolve("rows");
+  static void clear(Path folder) throws IOException {
+    Files.deleteIfExists(folder.resolve(ROWS));
+    Files.deleteIfExists(folder.resolve(HEADER));
   }
 
-  /// In the server: writes the file, and returns the subquery that reads it.
-  static Sql write(Table table, Path file) throws IOException, InterruptedException {
-    List<Column> columns = table.columns();
-    try (DataOutputStream out =
-        new DataOutputStream(new BufferedOutputStream(Files.newOutputStream(file), BUFFER))) {
-      ValueCodec.writeColumns(out, columns);
-      out.writeLong(table.rowCount());
-      for (long row = 0; row < table.rowCount(); row++) {
-        if (Thread.interrupted()) {
-          throw new InterruptedException();
-        }
-        for (int column = 0; column < columns.size(); column++) {
-          ValueCodec.write(out, table.cell(row, column));
-        }
-      }
+  /// In the server: writes the files, and returns the subquery that reads them.
+  static Sql write(RowStream stream, Path folder) throws IOException, InterruptedException {
+    List<Column> columns;
+    try (RowWriter rows = new RowWriter(folder.resolve(ROWS));
+        DataOutputStream header =
+            new DataOutputStream(
+                new BufferedOutputStream(Files.newOutputStream(folder.resolve(HEADER))))) {
+      columns = stream.drainTo(rows);
+      ValueCodec.writeColumns(header, columns);
+      header.writeLong(rows.rowCount());
     }
     List<Sql> typed =
         IntStream.range(0, columns.size())
@@ -94,13 +97,13 @@ final class RowFeed implements DuckDBTableFunction<List<Column>, RowFeed.Cursor,
   static void register(Connection duckdb, Path instanceFolder) throws SQLException {
     DuckDBFunctions.tableFunction()
         .withName(FUNCTION)
-        .withFunction(new RowFeed(fileIn(instanceFolder)))
+        .withFunction(new RowFeed(instanceFolder))
         .register(duckdb);
   }
 
   @Override
   public List<Column> bind(DuckDBTableFunctionBindInfo info) throws IOException {
-    Cursor cursor = new Cursor(file);
+    Cursor cursor = new Cursor(folder);
     cursor.in.close();
     for (int index = 0; index < cursor.columns.size(); index++) {
       info.addResultColumn("c" + index, carrier(cursor.columns.get(index)));
@@ -119,7 +122,7 @@ final class RowFeed implements DuckDBTableFunction<List<Column>, RowFeed.Cursor,
   @Override
   public Cursor init(DuckDBTableFunctionInitInfo info) throws IOException {
     info.setMaxThreads(1);
-    return new Cursor(file);
+    return new Cursor(folder);
   }
 
   @Override
@@ -152,6 +155,8 @@ final class RowFeed implements DuckDBTableFunction<List<Column>, RowFeed.Cursor,
           vector.setLong(row, number);
       case Value.Real(double number) when vector.getType() == DuckDBColumnType.DOUBLE ->
           vector.setDouble(row, number);
+      case Value.Int(long number) when vector.getType() == DuckDBColumnType.DOUBLE ->
+          vector.setDouble(row, (double) number);
       default -> vector.setString(row, DuckText.of(value, type));
     }
   }

@@ -3,7 +3,6 @@ package dev.weir.engine;
 import dev.weir.table.Table;
 import dev.weir.tool.Progress;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -16,6 +15,7 @@ public final class Session implements AutoCloseable {
   private final Worker worker;
   private final Instances.Instance instance;
   private final Request.Budget budget;
+  private final long mostWholeBytes;
   private final Progress progress;
   private final Runnable release;
 
@@ -23,11 +23,13 @@ public final class Session implements AutoCloseable {
       Worker worker,
       Instances.Instance instance,
       Request.Budget budget,
+      long mostWholeBytes,
       Progress progress,
       Runnable release) {
     this.worker = worker;
     this.instance = instance;
     this.budget = budget;
+    this.mostWholeBytes = mostWholeBytes;
     this.progress = progress;
     this.release = release;
   }
@@ -40,6 +42,16 @@ public final class Session implements AutoCloseable {
 
   public Result query(Sql sql, int mostRows, long mostBytes) throws InterruptedException {
     return worker.ask(new Request.Run(instance.id(), sql, mostRows, mostBytes, budget), progress);
+  }
+
+  /// All the rows of a query, up to the memory of one query. A large result is kept off the heap,
+  /// and is read fastest by [Table#row].
+  public Table whole(Sql sql) throws IOException, InterruptedException {
+    Result result =
+        worker.ask(new Request.RunWhole(instance.id(), sql, mostWholeBytes, budget), progress);
+    return result.hasMore()
+        ? new PackedTable(result.rows().columns(), worker.folderOf(instance))
+        : result.rows();
   }
 
   public void execute(Sql sql) throws InterruptedException {
@@ -61,12 +73,31 @@ public final class Session implements AutoCloseable {
   /// subquery.
   public void executeOver(Table table, UnaryOperator<Sql> statement)
       throws IOException, InterruptedException {
-    Path file = RowFeed.fileIn(worker.folderOf(instance));
+    executeOver(RowStream.of(table), statement);
+  }
+
+  public void executeOver(RowStream rows, UnaryOperator<Sql> statement)
+      throws IOException, InterruptedException {
+    Path folder = worker.folderOf(instance);
     try {
-      execute(statement.apply(RowFeed.write(table, file)));
+      execute(statement.apply(RowFeed.write(rows, folder)));
     } finally {
-      Files.deleteIfExists(file);
+      RowFeed.clear(folder);
     }
+  }
+
+  /// Sets a fixture up, unless this version of it is there. A set-up that fails must leave nothing.
+  public void ensure(Fixture fixture, Fixture.SetUp setUp)
+      throws IOException, InterruptedException {
+    Fixture present = instance.fixture(fixture.name());
+    if (present == null || !present.version().equals(fixture.version())) {
+      if (present != null) {
+        execute(present.undo());
+        instance.forget(present);
+      }
+      setUp.run();
+    }
+    instance.remember(fixture);
   }
 
   public void install(Class<? extends Extension> extension) throws InterruptedException {

@@ -15,6 +15,7 @@ final class Wire {
         out.writeByte('O');
         out.writeInt(open.instance());
         ValueCodec.writeList(out, open.folders(), ValueCodec::writeText);
+        ValueCodec.writeList(out, open.files(), ValueCodec::writeText);
         ValueCodec.writeText(out, open.spillFolder());
         out.writeLong(open.memory());
         out.writeLong(open.spill());
@@ -32,12 +33,17 @@ final class Wire {
       case Request.Run run -> {
         out.writeByte('R');
         out.writeInt(run.instance());
-        ValueCodec.writeText(out, run.sql().text());
-        ValueCodec.writeValues(out, run.sql().parameters());
+        write(out, run.sql());
         out.writeInt(run.mostRows());
         out.writeLong(run.mostBytes());
-        out.writeLong(run.budget().addressSpace());
-        out.writeLong(run.budget().cpuSeconds());
+        write(out, run.budget());
+      }
+      case Request.RunWhole run -> {
+        out.writeByte('A');
+        out.writeInt(run.instance());
+        write(out, run.sql());
+        out.writeLong(run.mostBytes());
+        write(out, run.budget());
       }
       case Request.Cancel _ -> out.writeByte('X');
     }
@@ -50,6 +56,7 @@ final class Wire {
           new Request.Open(
               in.readInt(),
               ValueCodec.readList(in, ValueCodec::readText),
+              ValueCodec.readList(in, ValueCodec::readText),
               ValueCodec.readText(in),
               in.readLong(),
               in.readLong(),
@@ -57,15 +64,29 @@ final class Wire {
       case 'C' -> new Request.Close(in.readInt());
       case 'I' -> new Request.Install(in.readInt(), ValueCodec.readText(in));
       case 'R' ->
-          new Request.Run(
-              in.readInt(),
-              new Sql(ValueCodec.readText(in), ValueCodec.readValues(in)),
-              in.readInt(),
-              in.readLong(),
-              new Request.Budget(in.readLong(), in.readLong()));
+          new Request.Run(in.readInt(), readSql(in), in.readInt(), in.readLong(), readBudget(in));
+      case 'A' -> new Request.RunWhole(in.readInt(), readSql(in), in.readLong(), readBudget(in));
       case 'X' -> new Request.Cancel();
       default -> throw new IOException("Not a request");
     };
+  }
+
+  private static void write(DataOutputStream out, Sql sql) throws IOException {
+    ValueCodec.writeText(out, sql.text());
+    ValueCodec.writeValues(out, sql.parameters());
+  }
+
+  private static Sql readSql(DataInput in) throws IOException {
+    return new Sql(ValueCodec.readText(in), ValueCodec.readValues(in));
+  }
+
+  private static void write(DataOutputStream out, Request.Budget budget) throws IOException {
+    out.writeLong(budget.addressSpace());
+    out.writeLong(budget.cpuSeconds());
+  }
+
+  private static Request.Budget readBudget(DataInput in) throws IOException {
+    return new Request.Budget(in.readLong(), in.readLong());
   }
 
   static void write(DataOutputStream out, Reply reply) throws IOException {

@@ -53,7 +53,7 @@ final class Worker {
 
   private final Process process;
   private final Path folder;
-  private final List<Path> readable;
+
   private final DataOutputStream requests;
 
   /// Reading a pipe cannot be interrupted, so a thread of its own does it. Empty once the process
@@ -67,7 +67,12 @@ final class Worker {
   /// Starts a process that can read `readable` and write `writable`, and nothing else. It takes
   /// requests at once, and answers when it is up.
   Worker(List<Path> readable, Path writable) throws IOException {
-    this.readable = readable;
+    this(readable, writable, writable);
+  }
+
+  /// Relative paths start from `directory`, which need not be readable.
+  Worker(List<Path> readable, Path writable, Path directory) throws IOException {
+
     this.folder = Files.createTempDirectory(writable, "worker-");
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
@@ -78,7 +83,7 @@ final class Worker {
 
     ProcessBuilder builder =
         new ProcessBuilder(command)
-            .directory(folder.toFile())
+            .directory(directory.toFile())
             .redirectError(ProcessBuilder.Redirect.INHERIT);
     builder.environment().clear();
     // Each malloc arena reserves 64 MB of address space.
@@ -144,10 +149,23 @@ final class Worker {
     return resident;
   }
 
-  /// Whether it can take another call. Its confinement is fixed, so it cannot if the folders to
-  /// read have changed.
-  boolean isFitFor(List<Path> wanted) {
-    return !isBroken && process.isAlive() && readable.equals(wanted);
+  boolean isFit() {
+    return !isBroken && process.isAlive();
+  }
+
+  /// Gives up the files that have not been used for so long.
+  void returnBorrowed(Duration unusedFor, Request.Budget budget) throws InterruptedException {
+    for (Instances.Instance instance : instances.borrowing(unusedFor)) {
+      if (instance.isSpoilt()) {
+        instances.remove(instance);
+        ask(new Request.Close(instance.id()), Progress.IGNORED);
+        continue;
+      }
+      for (Fixture fixture : instance.borrowed()) {
+        ask(new Request.Run(instance.id(), fixture.undo(), 0, 0, budget), Progress.IGNORED);
+        instance.forget(fixture);
+      }
+    }
   }
 
   void stop() {

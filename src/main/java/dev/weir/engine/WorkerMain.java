@@ -119,10 +119,11 @@ final class WorkerMain {
       throws SQLException, IOException, ReflectiveOperationException {
     switch (request) {
       case Request.Run run -> {
-        DuckInstance instance = requireNonNull(instances.get(run.instance()));
-        KernelLimits.apply(run.budget());
-        running = instance;
-        return instance.run(run.sql(), run.mostRows(), run.mostBytes());
+        return start(run.instance(), run.budget()).run(run.sql(), run.mostRows(), run.mostBytes());
+      }
+      case Request.RunWhole run -> {
+        return start(run.instance(), run.budget())
+            .runWhole(run.sql(), run.mostBytes(), () -> isCancelled);
       }
       case Request.Open open -> instances.put(open.instance(), new DuckInstance(open));
       case Request.Install(int id, String extension) ->
@@ -141,5 +142,12 @@ final class WorkerMain {
       case Request.Cancel _ -> throw new IllegalStateException("A cancel is never queued");
     }
     return DuckInstance.NO_ROWS;
+  }
+
+  private DuckInstance start(int id, Request.Budget budget) {
+    DuckInstance instance = requireNonNull(instances.get(id));
+    KernelLimits.apply(budget);
+    running = instance;
+    return instance;
   }
 }

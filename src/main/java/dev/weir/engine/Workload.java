@@ -5,7 +5,9 @@ public enum Workload {
   QUERY("Query", 6, 60),
   PREVIEW("Preview", 4, 20),
   /// An agent's own SQL, which the time limit of the call stops first.
-  SCRATCH("Query", 6, 600);
+  SCRATCH("Query", 6, 600),
+  /// What an operator starts, and may take as long as the data needs.
+  BUILD("Build", 8, 7 * 86_400);
 
   private final String slotName;
   private final int addressSpaceGigabytes;

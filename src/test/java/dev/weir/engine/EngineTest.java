@@ -165,7 +165,8 @@ class EngineTest {
 
   private static void open(Worker worker, List<String> folders) throws InterruptedException {
     String spill = worker.folderOf(worker.instances().activate(Sandbox.EMPTY)).toString();
-    worker.ask(new Request.Open(0, folders, spill, 1L << 30, 1L << 30, 2), Progress.IGNORED);
+    worker.ask(
+        new Request.Open(0, folders, List.of(), spill, 1L << 30, 1L << 30, 2), Progress.IGNORED);
   }
 
   private static String run(Worker worker, String sql) throws InterruptedException {
