@@ -5,6 +5,7 @@ import dev.weir.config.Setting;
 import dev.weir.config.Settings;
 import dev.weir.config.TempFolder;
 import dev.weir.config.Workspace;
+import dev.weir.datasets.models.ModelSettings;
 import dev.weir.engine.Engine;
 import dev.weir.engine.EngineSettings;
 import dev.weir.lakehouse.Lakehouse;
@@ -31,7 +32,8 @@ import org.slf4j.LoggerFactory;
 /// One running Weir: its parts, wired together by constructors. Making one opens and stores
 /// nothing.
 public final class Weir implements AutoCloseable {
-  static final List<Class<?>> COMMANDS = List.of(PublishCommand.class, DemoCommand.class);
+  static final List<Class<?>> COMMANDS =
+      List.of(PublishCommand.class, DemoCommand.class, BuildCommand.class);
 
   private static final Logger LOG = LoggerFactory.getLogger(Weir.class);
 
@@ -71,6 +73,7 @@ public final class Weir implements AutoCloseable {
             EngineSettings.ALL,
             ScratchSettings.ALL,
             GridWiring.SETTINGS,
+            ModelSettings.ALL,
             List.of(TempFolder.PARENT))
         .flatMap(List::stream)
         .toList();

@@ -1,0 +1,81 @@
+package dev.weir.datasets.models;
+
+import dev.weir.datasets.models.connections.Database;
+import dev.weir.datasets.models.dialect.Dialect;
+import dev.weir.datasets.models.dialect.QueryText;
+import dev.weir.datasets.project.DatasetCode;
+import dev.weir.engine.Sql;
+import dev.weir.tool.Refusal;
+import dev.weir.tool.Spelling;
+import java.util.List;
+import java.util.Optional;
+
+/// The query behind a parameter's data source.
+final class DataSourceQuery {
+  private DataSourceQuery() {}
+
+  static Rendered of(
+      ModelSet set, String name, DataOrigin origin, Optional<String> connection, String sql) {
+    Rendered rendered =
+        switch (origin) {
+          case CONNECTION ->
+              onConnection(set, name, connection.orElse(set.defaultConnection()), sql);
+          case SEEDS -> overModels(name, sql, set.all(Model.Seed.class));
+          case VDL ->
+              overModels(
+                  name,
+                  sql,
+                  set.byName().values().stream().filter(DataSourceQuery::isStatic).toList());
+        };
+    if (!rendered.query().isOneStatement()) {
+      throw Refusal.of(
+          DatasetCode.INVALID_PROJECT, "A table_or_query must be one table or one query.");
+    }
+    return rendered;
+  }
+
+  static Rendered sorted(Rendered rows, String name, List<String> columns) {
+    Sql sql =
+        Sql.of("FROM %s ORDER BY %s, rowid", Sql.name(rows.name()), Sql.list(columns, Sql::name));
+    return new Rendered(
+        name,
+        QueryText.of(sql.text(), Dialect.DUCKDB, QueryText.NO_MARK),
+        List.of(),
+        Optional.empty(),
+        true);
+  }
+
+  private static Rendered onConnection(ModelSet set, String name, String connection, String sql) {
+    Database database = set.databases().get(connection);
+    if (database == null) {
+      throw Refusal.of(
+              DatasetCode.INVALID_PROJECT, "squirrels.yml has no connection '%s'.", connection)
+          .suggesting(Spelling.closest(connection, set.databases().keySet()));
+    }
+    return new Rendered(
+        name,
+        QueryText.of(sql, database.dialect(), QueryText.NO_MARK),
+        List.of(),
+        Optional.of(database),
+        true);
+  }
+
+  private static Rendered overModels(String name, String sql, List<? extends Model> models) {
+    QueryText query = QueryText.of(sql, Dialect.DUCKDB, QueryText.NO_MARK);
+    return Rendered.overModels(
+        name,
+        query.text(),
+        models.stream()
+            .filter(model -> query.mentions(model.name()))
+            .map(Model.class::cast)
+            .toList());
+  }
+
+  private static boolean isStatic(Model model) {
+    return switch (model) {
+      case Model.Seed _, Model.Build _ -> true;
+      case Model.Source source -> source.isQueryable();
+      case Model.Dbview _, Model.Federate _ -> false;
+    };
+  }
+}

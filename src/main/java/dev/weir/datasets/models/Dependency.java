@@ -1,0 +1,4 @@
+package dev.weir.datasets.models;
+
+/// That the model `target` reads the model `source`, at `buildtime` or at `runtime`.
+public record Dependency(String type, String source, String target) {}

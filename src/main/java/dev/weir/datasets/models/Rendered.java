@@ -1,0 +1,43 @@
+package dev.weir.datasets.models;
+
+import dev.weir.datasets.models.connections.Database;
+import dev.weir.datasets.models.dialect.Dialect;
+import dev.weir.datasets.models.dialect.QueryText;
+import dev.weir.engine.Sql;
+import java.util.List;
+import java.util.Optional;
+
+/// A query with its template filled in.
+///
+/// @param uses the models that must be there when it runs
+/// @param connection where it runs, unless that is among the project's own tables
+/// @param isTable whether its rows are worked out once, ahead of whatever reads them
+record Rendered(
+    String name,
+    QueryText query,
+    List<Model> uses,
+    Optional<Database> connection,
+    boolean isTable) {
+  /// A DuckDB query that names these models bare, without `ref`.
+  static Rendered overModels(String name, String sql, List<Model> models) {
+    List<Sql> aliases =
+        models.stream()
+            .filter(model -> model instanceof Model.Source || model instanceof Model.Build)
+            .map(
+                model ->
+                    Sql.of(
+                        "%s AS NOT MATERIALIZED (FROM %s)",
+                        Sql.name(model.name()), Relations.inCall(model)))
+            .toList();
+    Sql query =
+        aliases.isEmpty()
+            ? Sql.of(sql)
+            : Sql.of("WITH %s FROM %s", Sql.join(", ", aliases), Relations.subquery(Sql.of(sql)));
+    return new Rendered(
+        name,
+        QueryText.of(query.text(), Dialect.DUCKDB, QueryText.NO_MARK),
+        models,
+        Optional.empty(),
+        true);
+  }
+}

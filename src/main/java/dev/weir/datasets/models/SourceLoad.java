@@ -1,0 +1,249 @@
+package dev.weir.datasets.models;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
+import dev.weir.datasets.models.connections.Connections;
+import dev.weir.datasets.models.connections.Database;
+import dev.weir.datasets.models.dialect.Dialect;
+import dev.weir.engine.Session;
+import dev.weir.engine.Sql;
+import dev.weir.table.Column;
+import dev.weir.table.Value;
+import dev.weir.tool.Spelling;
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.regex.Pattern;
+
+/// Copies one source into the next build: all of it, or the last build's rows and those that are
+/// newer by its increasing column. A newer row replaces the one with its primary key.
+final class SourceLoad {
+  private static final Sql KEPT = Sql.of("temp.main.weir_kept");
+  private static final Sql FRESH = Sql.of("temp.main.weir_fresh");
+  private static final Pattern EXACT_NUMBER =
+      Pattern.compile("U?(TINY|SMALL|BIG)?INT(EGER)?|DECIMAL.*");
+
+  private final Session session;
+  private final Connections connections;
+  private final Model.Source source;
+  private final Model.Updates updates;
+  private final List<ColumnInfo> listed;
+  private final Sql target;
+
+  SourceLoad(Session session, Connections connections, Model.Source source) {
+    this.session = session;
+    this.connections = connections;
+    this.source = source;
+    updates = source.updates();
+    listed = source.declared().columns().stream().map(Declaration.DeclaredColumn::info).toList();
+    target = Relations.built(source.name());
+  }
+
+  /// If this has changed, the rows of the last build are another table's.
+  String definition() {
+    String origin =
+        switch (source.origin()) {
+          case Model.Origin.Connected(Database.Server server) -> server.url();
+          case Model.Origin.Connected(Database file) ->
+              file.name() + " " + file.files().getFirst().getFileName();
+          case Model.Origin.Lake(String database) -> "lakehouse " + database;
+        };
+    List<String> columns =
+        listed.stream().map(column -> column.name() + " " + column.type()).toList();
+    List<Object> parts =
+        List.of(
+            origin,
+            source.table(),
+            columns,
+            updates.primaryKey(),
+            updates.increasingColumn().orElse(""));
+    return Hashing.sha256().hashString(parts.toString(), UTF_8).toString();
+  }
+
+  /// Returns how many rows it read, if it went on from the last build. As in Squirrels, a source
+  /// that lists no columns is copied as it is.
+  OptionalLong run(String previousDefinition) throws IOException, InterruptedException {
+    Optional<Value> newest = Optional.empty();
+    if (!listed.isEmpty()
+        && updates.increasingColumn().isPresent()
+        && definition().equals(previousDefinition)) {
+      newest = keepPrevious();
+    }
+    if (newest.isEmpty()) {
+      fetch(target, newest);
+      requireUniqueKeys();
+      return OptionalLong.empty();
+    }
+    fetch(FRESH, newest);
+    Sql unreplaced =
+        updates.primaryKey().isEmpty()
+            ? KEPT
+            : Sql.of("%s AS kept ANTI JOIN %s AS fresh ON %s", KEPT, FRESH, sameKey());
+    session.execute(
+        Sql.of("CREATE TABLE %s AS FROM %s UNION ALL FROM %s", target, unreplaced, FRESH));
+    requireUniqueKeys();
+    long read = BuildRun.count(session, FRESH);
+    session.execute(Sql.of("DROP TABLE %s", FRESH));
+    return OptionalLong.of(read);
+  }
+
+  /// Returns the greatest value of the increasing column among the rows that stay.
+  private Optional<Value> keepPrevious() throws InterruptedException {
+    Sql previous = Sql.of(BuildRun.PREVIOUS + ".%s", Sql.name(source.name()));
+    Sql isReadAgain =
+        updates
+            .overwriteFrom()
+            .map(value -> Sql.of("%s >= %s", increasing(), Sql.literal(value)))
+            .orElse(
+                updates.isStrictlyIncreasing()
+                    ? Sql.of("false")
+                    : Sql.of(
+                        "%s = (SELECT max(%s) FROM %s)", increasing(), increasing(), previous));
+    session.execute(
+        Sql.of(
+            "CREATE OR REPLACE TEMP VIEW weir_kept AS FROM %s WHERE (%s) IS NOT TRUE",
+            previous, isReadAgain));
+    Value newest =
+        session.query(Sql.of("SELECT max(%s) FROM %s", increasing(), KEPT), 1).rows().cell(0, 0);
+    return Optional.of(newest).filter(value -> !value.isNull());
+  }
+
+  private void fetch(Sql table, Optional<Value> newest) throws IOException, InterruptedException {
+    Sql create = Sql.of(table.equals(FRESH) ? "CREATE TEMP TABLE %s" : "CREATE TABLE %s", table);
+    if (source.origin() instanceof Model.Origin.Connected(Database.Outside outside)) {
+      List<Column> columns = wantedOf(connections.columns(outside, source.table()));
+      session.executeOver(
+          connections.rows(
+              outside, remoteQuery(outside.dialect(), columns, newest), Connections.Limits.NONE),
+          rows ->
+              Sql.of(
+                  "%s AS %s",
+                  create,
+                  newRows(
+                      Sql.of("(SELECT %s FROM %s)", Sql.list(columns, SourceLoad::withDates), rows),
+                      newest)));
+    } else {
+      session.execute(Sql.of("%s AS %s", create, newRows(Relations.atOrigin(source), newest)));
+    }
+  }
+
+  /// SQLite keeps as text what its tables declare to be dates.
+  private static Sql withDates(Column column) {
+    Sql name = Sql.name(column.name());
+    return column.type().matches("DATE|TIMESTAMP")
+        ? Sql.of("CAST(%s AS %s) AS %s", name, Sql.of(column.type()), name)
+        : name;
+  }
+
+  private Sql newRows(Sql relation, Optional<Value> newest) {
+    if (listed.isEmpty()) {
+      return Sql.of("FROM %s", relation);
+    }
+    Sql rows = Sql.of("FROM (SELECT %s FROM %s)", Sql.list(listed, SourceLoad::cast), relation);
+    return newest.isEmpty()
+        ? rows
+        : Sql.of("%s WHERE %s > (SELECT max(%s) FROM %s)", rows, increasing(), increasing(), KEPT);
+  }
+
+  private static Sql cast(ColumnInfo column) {
+    Sql name = Sql.name(column.name());
+    return column.type().isEmpty()
+        ? name
+        : Sql.of("CAST(%s AS %s) AS %s", name, Sql.of(column.type()), name);
+  }
+
+  /// The table's columns for those listed, whose names match in any letter case.
+  private List<Column> wantedOf(List<Column> all) {
+    return listed.isEmpty()
+        ? all
+        : listed.stream().map(column -> find(column.name(), all)).toList();
+  }
+
+  private Column find(String name, List<Column> columns) {
+    return columns.stream()
+        .filter(column -> column.name().equalsIgnoreCase(name))
+        .min(Comparator.comparing(column -> !column.name().equals(name)))
+        .orElseThrow(
+            () ->
+                source
+                    .declared()
+                    .yaml()
+                    .fault("its table has no column '%s'.", name)
+                    .suggesting(
+                        Spelling.closest(name, columns.stream().map(Column::name).toList())));
+  }
+
+  /// A server is asked for the newer rows alone if it orders the column as DuckDB does. Digits or
+  /// dates that it keeps as text it would not.
+  private Sql remoteQuery(Dialect dialect, List<Column> columns, Optional<Value> newest) {
+    Sql all =
+        Sql.of(
+            "SELECT %s FROM %s",
+            Sql.list(columns, column -> Sql.of(dialect.quote(column.name()))),
+            Sql.of(source.table()));
+    if (newest.isEmpty() || dialect == Dialect.SQLITE) {
+      return all;
+    }
+    Column column = find(updates.increasingColumn().orElseThrow(), columns);
+    boolean ordersAlike =
+        switch (newest.get()) {
+          case Value.Int _, Value.Decimal _ -> EXACT_NUMBER.matcher(column.type()).matches();
+          case Value.Date _, Value.Timestamp _ -> column.type().matches("DATE|TIMESTAMP.*");
+          case Value.Moment _ -> column.type().equals("TIMESTAMP WITH TIME ZONE");
+          default -> false;
+        };
+    return ordersAlike
+        ? Sql.of(
+            "%s WHERE %s >= %s", all, Sql.of(dialect.quote(column.name())), Sql.bound(newest.get()))
+        : all;
+  }
+
+  /// Of several rows with one key the newest stays. If that does not decide, no row is picked.
+  private void requireUniqueKeys() throws InterruptedException {
+    if (listed.isEmpty() || updates.primaryKey().isEmpty() || !hasRepeatedKey()) {
+      return;
+    }
+    if (updates.increasingColumn().isPresent()) {
+      session.execute(
+          Sql.of(
+              "CREATE OR REPLACE TABLE %s AS FROM %s QUALIFY rank() OVER (PARTITION BY %s ORDER BY"
+                  + " %s DESC) = 1",
+              target, target, key(), increasing()));
+    }
+    if (hasRepeatedKey()) {
+      throw source
+          .declared()
+          .yaml()
+          .fault(
+              "several of its rows have the same primary key (%s).",
+              String.join(", ", updates.primaryKey()))
+          .next("Add the columns that tell them apart, or remove primary_key.");
+    }
+  }
+
+  private boolean hasRepeatedKey() throws InterruptedException {
+    return session
+        .query(Sql.of("SELECT 1 FROM %s GROUP BY %s HAVING count(*) > 1 LIMIT 1", target, key()), 0)
+        .hasMore();
+  }
+
+  private Sql key() {
+    return Sql.list(updates.primaryKey(), Sql::name);
+  }
+
+  private Sql sameKey() {
+    return Sql.join(
+        " AND ",
+        updates.primaryKey().stream()
+            .map(Sql::name)
+            .map(name -> Sql.of("kept.%s IS NOT DISTINCT FROM fresh.%s", name, name))
+            .toList());
+  }
+
+  private Sql increasing() {
+    return Sql.name(updates.increasingColumn().orElseThrow());
+  }
+}
