@@ -35,6 +35,19 @@ public final class Scratch {
     return add(call, new Content.Held(table), origin);
   }
 
+  /// As [#keep], for a table that is given out again and again, and whose handle is an extra. The
+  /// caller holds it once, so repeating a call pushes out nothing. Empty if it is over the quota.
+  public Optional<String> share(Call call, Table table, Origin origin) {
+    Space space = spaces.of(call.caller());
+    return space
+        .handleOf(table, origin)
+        .or(
+            () ->
+                table.bytes() > space.quota().memory()
+                    ? Optional.empty()
+                    : Optional.of(keep(call, table, origin)));
+  }
+
   /// Keeps all the rows of `query`, of which `result` has the first. Unless those are all, the
   /// query is kept instead, and is run only if the handle is used. So it must read fixed files, and
   /// no clock.

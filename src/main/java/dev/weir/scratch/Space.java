@@ -2,6 +2,7 @@ package dev.weir.scratch;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.weir.config.TempFolder;
+import dev.weir.table.Table;
 import dev.weir.tool.Refusal;
 import dev.weir.tool.Spelling;
 import java.io.IOException;
@@ -75,6 +76,22 @@ final class Space {
 
   Entry addHandle(Content content, Origin origin) {
     return put(Entry.of(Entry.Name.table(numbers.take()), content, origin));
+  }
+
+  /// The handle that stands for this very table, which counts as used.
+  @SuppressWarnings("ReferenceEquality") // Comparing rows would cost more than a new handle.
+  synchronized Optional<String> handleOf(Table table, Origin origin) {
+    expire();
+    return kept.sequencedValues().reversed().stream()
+        .map(Kept::entry)
+        .filter(
+            entry ->
+                entry.content() instanceof Content.Held(Table held)
+                    && held == table
+                    && entry.origin().equals(origin))
+        .findFirst()
+        .flatMap(entry -> touch(entry.name().folded()))
+        .map(entry -> entry.name().spelling());
   }
 
   /// Keeps an entry, in place of any of the same name.
