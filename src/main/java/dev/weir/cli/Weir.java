@@ -5,6 +5,7 @@ import dev.weir.config.Setting;
 import dev.weir.config.Settings;
 import dev.weir.config.TempFolder;
 import dev.weir.config.Workspace;
+import dev.weir.datasets.Datasets;
 import dev.weir.datasets.models.ModelSettings;
 import dev.weir.engine.Engine;
 import dev.weir.engine.EngineSettings;
@@ -25,6 +26,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -47,6 +49,7 @@ public final class Weir implements AutoCloseable {
   private final Scratch scratch;
   private final Exports exports;
   private final SemanticTools semantic;
+  private final DatasetWiring datasets;
 
   public Weir(Workspace workspace, Settings settings) {
     this(workspace, settings, InstantSource.system());
@@ -63,6 +66,7 @@ public final class Weir implements AutoCloseable {
     scratch = new Scratch(settings, store, engine, temp, clock);
     exports = new Exports(workspace, settings, rights, clock);
     semantic = new SemanticTools(lakehouse, store, engine, scratch, clock);
+    datasets = new DatasetWiring(this, clock);
   }
 
   /// Every setting that a flag, the environment or `weir.yml` may give.
@@ -83,6 +87,7 @@ public final class Weir implements AutoCloseable {
   public Toolbox toolbox(Door door) {
     List<Tool> tools = new ArrayList<>(LakehouseWiring.tools(this));
     tools.addAll(semantic.tools());
+    tools.addAll(datasets.tools());
     GridWiring grids = new GridWiring(this, door);
     tools.addAll(grids.tools());
     tools.addAll(new ScratchTools(scratch, exports, grids.sqlAdditions()).tools());
@@ -151,6 +156,11 @@ public final class Weir implements AutoCloseable {
     return semantic.publisher();
   }
 
+  /// Empty without `squirrels.yml`, or with the toolset off. Refuses a project that is broken.
+  public Optional<Datasets> datasets() {
+    return datasets.datasets();
+  }
+
   public Scratch scratch() {
     return scratch;
   }
@@ -161,6 +171,7 @@ public final class Weir implements AutoCloseable {
 
   @Override
   public void close() {
+    datasets.close();
     engine.close();
     temp.close();
     store.close();

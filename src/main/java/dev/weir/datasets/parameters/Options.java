@@ -1,0 +1,9 @@
+package dev.weir.datasets.parameters;
+
+import java.util.Optional;
+
+/// All the options of one parameter, for every user and every selection of its parent.
+interface Options {
+  /// Applies what was given, or else the default, to the options that the viewer sees.
+  Selection select(Audience.Viewer viewer, Optional<Given> given);
+}
