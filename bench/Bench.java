@@ -5,10 +5,16 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
 /// Runs the suites, and gathers what they measure into one table.
@@ -70,6 +76,31 @@ final class Bench {
     Timing timing = Timing.of(warmUps, runs, action);
     report(measure, timing, "");
     return timing;
+  }
+
+  /// Shares `calls` among `callers` threads, and adds a row with their rate.
+  void crowd(String measure, int callers, int calls, Timing.Action call) throws Exception {
+    double[] times = new double[calls];
+    AtomicInteger next = new AtomicInteger();
+    Callable<Void> caller =
+        () -> {
+          for (int index = next.getAndIncrement();
+              index < times.length;
+              index = next.getAndIncrement()) {
+            times[index] = Timing.millisOf(call);
+          }
+          return null;
+        };
+    try (ExecutorService threads = Executors.newFixedThreadPool(callers)) {
+      double millis =
+          Timing.millisOf(
+              () -> {
+                for (Future<Void> done : threads.invokeAll(Collections.nCopies(callers, caller))) {
+                  done.get();
+                }
+              });
+      report(measure, Timing.of(times), Math.round(times.length * 1000 / millis) + " calls/s");
+    }
   }
 
   void report(String measure, Timing timing, String note) {

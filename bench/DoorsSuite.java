@@ -3,12 +3,6 @@ package bench;
 import dev.weir.mcp.Client;
 import dev.weir.mcp.Era;
 import dev.weir.tool.Json;
-import java.util.Collections;
-import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.concurrent.atomic.AtomicInteger;
 
 /// What the doors themselves cost: start-up, and a call that does next to nothing.
 final class DoorsSuite implements Suite {
@@ -54,29 +48,6 @@ final class DoorsSuite implements Suite {
     Timing.Action call = () -> client.answer(TRIVIAL_TOOL, Json.object());
     bench.time("trivial call, " + door, WARM_UPS, CALLS, call);
 
-    double[] times = new double[4 * CALLS];
-    AtomicInteger next = new AtomicInteger();
-    Callable<Void> caller =
-        () -> {
-          for (int index = next.getAndIncrement();
-              index < times.length;
-              index = next.getAndIncrement()) {
-            times[index] = Timing.millisOf(call);
-          }
-          return null;
-        };
-    try (ExecutorService threads = Executors.newFixedThreadPool(CALLERS)) {
-      double millis =
-          Timing.millisOf(
-              () -> {
-                for (Future<Void> done : threads.invokeAll(Collections.nCopies(CALLERS, caller))) {
-                  done.get();
-                }
-              });
-      bench.report(
-          CALLERS + " callers, " + door,
-          Timing.of(times),
-          Math.round(times.length * 1000 / millis) + " calls/s");
-    }
+    bench.crowd(CALLERS + " callers, " + door, CALLERS, 4 * CALLS, call);
   }
 }

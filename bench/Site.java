@@ -8,10 +8,12 @@ import dev.weir.mcp.Client;
 import dev.weir.mcp.Era;
 import dev.weir.tool.Json;
 import java.io.IOException;
+import java.net.HttpURLConnection;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -56,6 +58,20 @@ final class Site implements AutoCloseable {
       endpoint = URI.create(announcement.substring(announcement.indexOf("http")));
     }
     return Client.overHttp(requireNonNull(endpoint), key, era);
+  }
+
+  /// A signed-in request to the server that [#http] started, for a suite that sets its own headers.
+  HttpURLConnection connect() throws IOException {
+    HttpURLConnection connection =
+        (HttpURLConnection) requireNonNull(endpoint).toURL().openConnection();
+    connection.setRequestProperty("Authorization", "Bearer " + key);
+    return connection;
+  }
+
+  /// That server and its workers.
+  List<ProcessHandle> processes() {
+    return Stream.concat(Stream.of(requireNonNull(server).toHandle()), server.descendants())
+        .toList();
   }
 
   /// Arguments for a tool, from JSON with `String.format`'s gaps.
