@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /// A tool's answer as a person reads it: its rows as a table with the other facts below, or else
@@ -14,9 +15,10 @@ public final class AnswerText {
 
   /// The text ends with a line break.
   public static String of(JsonNode answer) {
-    String rowsKey = answer.has("rows") ? "rows" : "values";
+    String rowsKey = Stream.of("rows", "data").filter(answer::has).findFirst().orElse("values");
     JsonNode rows = answer.path(rowsKey);
-    List<String> headings = headings(answer.path("columns"), rows);
+    List<String> headings =
+        headings(answer.has("data") ? answer.at("/schema/fields") : answer.path("columns"), rows);
     if (!rows.isArray()
         || headings.isEmpty()
         || !rows.valueStream().allMatch(JsonNode::isContainer)) {
@@ -29,7 +31,10 @@ public final class AnswerText {
     String facts =
         answer
             .propertyStream()
-            .filter(fact -> !Set.of("columns", rowsKey).contains(fact.getKey()))
+            .filter(
+                fact ->
+                    !Set.of("columns", "data_details", rowsKey).contains(fact.getKey())
+                        && !fact.getValue().has("fields"))
             .filter(fact -> saysSomething(fact.getValue()))
             .map(fact -> TextTable.printable(fact.getKey() + ": " + text(fact.getValue())) + "\n")
             .collect(joining());

@@ -47,8 +47,8 @@ final class DemoCommand extends WeirCommand {
     String database = fill(weir, folder);
     out()
         .printf(
-            "Made a sample workspace in %s: a chain of bicycle shops, in four tables and a semantic"
-                + " model.%n",
+            "Made a sample workspace in %s: a chain of bicycle shops, in four tables, a semantic"
+                + " model and a dataset.%n",
             folder);
     out().println("This is what an agent would ask it over MCP, and what it gets back.");
 

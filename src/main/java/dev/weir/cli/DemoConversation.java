@@ -42,6 +42,9 @@ final class DemoConversation {
     sql(
         "FROM %s QUALIFY rank() OVER (PARTITION BY \"STORE.country\" ORDER BY revenue DESC) = 1 ORDER BY revenue DESC"
             .formatted(months));
+    say("Which shops can I choose in Belgium, and what sells best in Liège?");
+    shops("{\"country\": \"Belgium\"}");
+    bestSellers("{\"country\": \"Belgium\", \"shops\": [\"4\"]}");
   }
 
   private void say(String question) {
@@ -62,6 +65,24 @@ final class DemoConversation {
     return call("run_sql", Json.object().put("sql", sql), sql);
   }
 
+  private void shops(String selection) throws IOException, InterruptedException {
+    String tool = "get_dataset_parameters_from_shop";
+    out.printf("%n  > %s %s%n%n", tool, selection);
+    JsonNode answer =
+        client.answer(
+            tool, Json.object().put("dataset", "best_sellers").put("selected_ids", selection));
+    out.print(
+        AnswerText.of(Json.object().set("rows", answer.at("/parameters/1/options"))).indent(4));
+  }
+
+  private void bestSellers(String selections) throws IOException, InterruptedException {
+    String _ =
+        call(
+            "get_dataset_results_from_shop",
+            Json.object().put("dataset", "best_sellers").put("parameters", selections),
+            selections);
+  }
+
   private String call(String tool, JsonNode arguments, String shown)
       throws IOException, InterruptedException {
     out.printf("%n  > %s %s%n%n", tool, shown);
@@ -71,7 +92,7 @@ final class DemoConversation {
     out.print(
         (isRefused
                 ? result.at("/content/0/text").asString()
-                : AnswerText.of(answer.retain("columns", "rows", "table_handle")))
+                : AnswerText.of(answer.retain("columns", "rows", "schema", "data", "table_handle")))
             .indent(4));
     return answer.path("table_handle").asString("");
   }

@@ -92,7 +92,11 @@ final class DemoFiles {
             "product_id,name,category",
             PRODUCTS,
             product -> line(product.name(), product.category())));
-    copy(folder, MODEL);
+    for (String resource :
+        List.of(
+            MODEL, "squirrels.yml", "models/sources.yml", "models/federates/best_sellers.sql")) {
+      copy(folder, resource);
+    }
   }
 
   private static void copy(Path folder, String resource) throws IOException {

@@ -50,6 +50,20 @@ final class Rehearsal {
       "filters": [{"field": "O.day", "op": ">", "value": "2026-01-01"}]}
       """;
 
+  private static final String PROJECT =
+      """
+      project_variables: {name: shop, major_version: 1}
+      parameters:
+        - {type: SingleSelectParameter, factory: CreateSimple, arguments: {name: by, label: By, all_options: [{id: day, label: Day}]}}
+        - {type: NumberParameter, factory: CreateSimple, arguments: {name: least, label: Least, min_value: 0, max_value: 9}}
+      datasets: [{name: totals}]
+      """;
+  private static final String TOTALS =
+      """
+      SELECT {{ prms.by.get_selected_id() }}, sum(amount) FROM {{ ref("orders") }}
+      {% if param_exists("least") %} WHERE amount > {{ prms.least.get_selected_value() | int }} {% endif %} GROUP BY 1
+      """;
+
   private final Workspace workspace;
 
   private Rehearsal(Workspace workspace) {
@@ -61,6 +75,7 @@ final class Rehearsal {
     try {
       Rehearsal rehearsal = new Rehearsal(new Workspace(folder));
       rehearsal.runCommands();
+      rehearsal.askForDatasets();
       rehearsal.serve();
     } finally {
       Folders.delete(folder);
@@ -91,6 +106,21 @@ final class Rehearsal {
         "sales");
     weir("call", "describe_semantic_model", place + "\"model\": \"orders\"}");
     weir("call", "query_semantic_model", place + QUESTION);
+  }
+
+  private void askForDatasets() throws IOException {
+    Path root = workspace.root();
+    Files.writeString(root.resolve("squirrels.yml"), PROJECT);
+    Files.writeString(
+        Files.createDirectories(root.resolve("models/federates")).resolve("totals.sql"), TOTALS);
+    Files.writeString(
+        Files.createDirectories(root.resolve("seeds")).resolve("orders.csv"),
+        "day,amount\n2026-01-31,9.50\n");
+    weir("call", "get_data_catalog_from_shop");
+    weir(
+        "call",
+        "get_dataset_results_from_shop",
+        "{\"dataset\": \"totals\", \"parameters\": {\"least\": 1}}");
   }
 
   private void serve() throws IOException, InterruptedException {
