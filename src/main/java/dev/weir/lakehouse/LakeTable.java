@@ -3,10 +3,14 @@ package dev.weir.lakehouse;
 import dev.weir.engine.Sql;
 import dev.weir.lakehouse.scan.Scanner;
 import dev.weir.lakehouse.scan.TableState;
+import dev.weir.tool.CommonCode;
+import dev.weir.tool.Refusal;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import org.apache.iceberg.HistoryEntry;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
@@ -53,6 +57,31 @@ public final class LakeTable {
   /// The table as of one of its snapshots, with the schema it had then.
   public LakeTable at(long snapshotId) {
     return new LakeTable(name, state.at(snapshotId), scanner);
+  }
+
+  /// The table as it stood at an instant, by its history.
+  public LakeTable asOf(Instant instant) {
+    List<HistoryEntry> history = metadata().snapshotLog();
+    Optional<HistoryEntry> then =
+        history.reversed().stream()
+            .filter(entry -> !Instant.ofEpochMilli(entry.timestampMillis()).isAfter(instant))
+            .findFirst();
+    return at(
+        then.orElseThrow(
+                () ->
+                    Refusal.of(
+                            CommonCode.NOT_FOUND,
+                            "Table '%s' has no snapshot from %s or before.",
+                            name.dotted(),
+                            instant)
+                        .next(
+                            "%s",
+                            history.isEmpty()
+                                ? "It has never been written."
+                                : "Its history starts at "
+                                    + Instant.ofEpochMilli(history.getFirst().timestampMillis())
+                                    + "."))
+            .snapshotId());
   }
 
   /// A SELECT, without parameters, of these top-level columns in the order of the schema. With no

@@ -11,6 +11,7 @@ import dev.weir.semantic.ossie.Ossie.Relationship;
 import dev.weir.tool.Default;
 import dev.weir.tool.Doc;
 import dev.weir.tool.Range;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -46,7 +47,9 @@ final class Describer {
       @Doc("Keep this dataset, its metrics and what they can be grouped by.")
           Optional<String> dataset,
       @Doc("Add the stored Ossie document, to edit and publish again.") @Default("false")
-          boolean includeDefinition) {}
+          boolean includeDefinition,
+      @Doc("A summary of over 40 KB comes in pages.") @Default("1") @Range(min = 1, max = 100_000)
+          int page) {}
 
   private final Models.Opened opened;
   private final Model model;
@@ -61,6 +64,11 @@ final class Describer {
   }
 
   Description describe() {
+    boolean isWantedWhole = (isFull || request.includeDefinition()) && request.page() == 1;
+    return isWantedWhole ? whole() : DescriptionPages.page(whole(), request.page());
+  }
+
+  private Description whole() {
     Ossie document = model.document();
     List<Dataset> datasets =
         request.dataset().map(name -> List.of(model.dataset(name))).orElse(document.datasets());
@@ -88,11 +96,14 @@ final class Describer {
                 document.name(),
                 document.description(),
                 document.context().notes(),
+                document.extras().zone().map(ZoneId::getId),
+                document.extras().questions(),
                 parts,
                 document.relationships(),
                 metrics.stream().map(this::metric).toList())),
         queryable(metrics, datasets),
         request.search().isPresent() || request.dataset().isPresent() ? matched : null,
+        null,
         request.includeDefinition() ? opened.stored().document() : null);
   }
 

@@ -6,6 +6,7 @@ import dev.weir.lakehouse.Namespace;
 import dev.weir.lakehouse.TableName;
 import dev.weir.semantic.ossie.AiContext.Note;
 import dev.weir.semantic.ossie.Datatype;
+import dev.weir.semantic.ossie.Extras;
 import dev.weir.semantic.ossie.Formula;
 import dev.weir.semantic.ossie.Ossie;
 import java.util.List;
@@ -22,11 +23,14 @@ record Description(
     List<ModelPart> models,
     Queryable queryable,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Matched matched,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable Page page,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String definition) {
   record ModelPart(
       String name,
       String description,
       List<Note> aiContext,
+      @JsonInclude(JsonInclude.Include.NON_ABSENT) Optional<String> timeZone,
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Extras.SavedQuestion> questions,
       List<DatasetPart> datasets,
       List<Ossie.Relationship> relationships,
       List<MetricPart> metrics) {}
@@ -39,7 +43,9 @@ record Description(
       List<String> primaryKey,
       List<FieldPart> fields) {}
 
-  sealed interface FieldPart {}
+  sealed interface FieldPart {
+    String name();
+  }
 
   record FieldSummary(
       String name,
@@ -61,7 +67,9 @@ record Description(
       List<Formula.Variant> expressions)
       implements FieldPart {}
 
-  sealed interface MetricPart {}
+  sealed interface MetricPart {
+    String name();
+  }
 
   record MetricSummary(
       String name,
@@ -87,7 +95,9 @@ record Description(
       Map<String, List<Reach>> dimensions,
       List<String> problems) {}
 
-  sealed interface Reach {}
+  sealed interface Reach {
+    String field();
+  }
 
   record OwnField(@JsonValue String field) implements Reach {}
 
@@ -96,6 +106,8 @@ record Description(
   record Ambiguous(String field, List<List<String>> via, boolean ambiguous) implements Reach {}
 
   record Matched(Count fields, Count metrics) {}
+
+  record Page(int number, int of, String next) {}
 
   record Count(long shown, long of) {}
 }

@@ -1,9 +1,12 @@
 package dev.weir.semantic;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.weir.lakehouse.LakeTable;
+import dev.weir.lakehouse.TableName;
 import dev.weir.semantic.ossie.Ossie;
 import dev.weir.semantic.plan.Grain;
 import dev.weir.semantic.plan.Planned;
+import dev.weir.semantic.plan.Question;
 import dev.weir.table.Value;
 import java.util.List;
 import java.util.Map;
@@ -21,8 +24,18 @@ record QueryAnswer(
     String sql,
     List<Value> params,
     Value dataAsOf,
+    List<SnapshotRead> snapshots,
+    String timeZone,
     @JsonProperty("table_handle") String tableHandle,
     List<String> warnings) {
+  /// The state of a table that the answer rests on. One that was never written has no id.
+  record SnapshotRead(TableName table, Optional<String> snapshotId) {
+    static SnapshotRead of(LakeTable table) {
+      return new SnapshotRead(
+          table.name(), table.snapshotId().stream().mapToObj(Long::toString).findFirst());
+    }
+  }
+
   sealed interface Heading {}
 
   record DimensionHeading(
@@ -64,13 +77,16 @@ record QueryAnswer(
       implements Heading {
     static Heading of(Planned.Measuring measuring) {
       Ossie.Metric metric = measuring.metric();
+      Optional<Question.Kind> kind = measuring.calculation().map(Question.Calculation::kind);
+      String label =
+          (metric.name() + kind.map(each -> " (" + each.label() + ")").orElse(""))
+              .replace('_', ' ');
+      Optional<String> unit =
+          kind.equals(Optional.of(Question.Kind.SHARE_OF_TOTAL))
+              ? Optional.of("fraction")
+              : metric.unit();
       return new MetricHeading(
-          metric.name(),
-          "metric",
-          metric.name().replace('_', ' '),
-          metric.unit(),
-          measuring.isAdditive(),
-          metric.description());
+          measuring.name(), "metric", label, unit, measuring.isAdditive(), metric.description());
     }
   }
 

@@ -10,7 +10,11 @@ import dev.weir.lakehouse.ReadGrant;
 import dev.weir.scratch.Origin;
 import dev.weir.scratch.Scratch;
 import dev.weir.semantic.duckdb.DuckDbRunner;
+import dev.weir.semantic.expression.SemanticCode;
+import dev.weir.semantic.ossie.Extras;
 import dev.weir.semantic.ossie.Ossie;
+import dev.weir.semantic.plan.Context;
+import dev.weir.semantic.plan.FilterValues;
 import dev.weir.semantic.plan.Plan;
 import dev.weir.semantic.plan.Planned;
 import dev.weir.semantic.plan.Planner;
@@ -21,14 +25,20 @@ import dev.weir.tool.Call;
 import dev.weir.tool.Default;
 import dev.weir.tool.Doc;
 import dev.weir.tool.Range;
+import dev.weir.tool.Refusal;
+import dev.weir.tool.Spelling;
 import java.io.IOException;
+import java.time.Instant;
 import java.time.InstantSource;
+import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -38,6 +48,7 @@ final class Questions {
   static final String QUERY_TOOL = "query_semantic_model";
   static final String VALUES_TOOL = "list_dimension_values";
 
+  private static final ZoneId UTC = ZoneId.of("UTC");
   private static final int DEFAULT_ROWS = 100;
   private static final int DEFAULT_VALUES = 50;
 
@@ -51,6 +62,15 @@ final class Questions {
           List<Question.Filter> filters,
       @Doc("Sort keys; by default the dimensions, ascending.") @Default("[]") @Range(max = 5)
           List<Question.OrderBy> orderBy,
+      @Doc("Each adds the column metric:kind, worked out from the underlying rows.")
+          @Default("[]")
+          @Range(max = 5)
+          List<Question.Calculation> calculations,
+      @Doc("With one grained dimension: add the periods that have no rows.") @Default("false")
+          boolean fillGaps,
+      @Doc("An IANA zone for grains and filter values of instants. Default: the model's, else UTC.")
+          Optional<String> timeZone,
+      @Doc("Ask against the data as it stood at this ISO 8601 instant.") Optional<String> asOf,
       @Doc("Rows to show; by default 100. The table_handle holds them all.")
           @Range(min = 1, max = 200)
           Optional<Integer> limit) {}
@@ -74,7 +94,8 @@ final class Questions {
 
   record Counted(Value value, Value rows) {}
 
-  private record Head<T>(List<T> shown, boolean isTruncated, String handle, Sql sql) {}
+  private record Head<T>(
+      List<T> shown, boolean isTruncated, String handle, Sql sql, List<String> warnings) {}
 
   private final Models models;
   private final Lakehouse lakehouse;
@@ -98,28 +119,41 @@ final class Questions {
   QueryAnswer query(Call call, QueryRequest request) throws IOException, InterruptedException {
     Models.Opened opened =
         models.open(call.caller(), request.database(), request.namespace(), request.model());
+    Context context = context(opened, request.timeZone(), request.asOf());
     Planned planned =
-        planner(opened)
-            .plan(
-                new Question(
-                    request.metrics(), request.dimensions(), request.filters(), request.orderBy()));
+        Planner.plan(
+            context,
+            new Question(
+                request.metrics(),
+                request.dimensions(),
+                request.filters(),
+                request.orderBy(),
+                request.calculations(),
+                request.fillGaps()));
     Set<String> notAdditive =
         planned.metrics().stream()
             .filter(metric -> !metric.isAdditive())
-            .map(metric -> metric.metric().name())
+            .map(Planned.Measuring::name)
             .collect(Collectors.toSet());
     Head<List<Value>> rows =
         run(
             call,
             opened,
             planned.plan(),
+            planned.sought(),
             RowLimit.of(request.limit(), DEFAULT_ROWS),
             row -> row,
             origin(QUERY_TOOL, call, opened).withNotAdditive(notAdditive));
 
     Map<String, List<String>> paths = new LinkedHashMap<>();
     planned.dimensions().forEach(dimension -> paths.put(dimension.name(), dimension.path()));
-    boolean isCutUnasked = rows.isTruncated() && request.limit().isEmpty();
+    List<String> warnings = new ArrayList<>(planned.warnings());
+    warnings.addAll(rows.warnings());
+    if (rows.isTruncated() && request.limit().isEmpty()) {
+      warnings.add(
+          "Only the first %d rows are shown. Filter, or read all of %s with run_sql."
+              .formatted(rows.shown().size(), rows.handle()));
+    }
     return new QueryAnswer(
         opened.id(),
         Stream.concat(
@@ -129,29 +163,37 @@ final class Questions {
         rows.shown(),
         rows.shown().size(),
         rows.isTruncated(),
-        planned.metrics().stream().map(QueryAnswer.MetricNote::of).toList(),
+        planned.metrics().stream().map(QueryAnswer.MetricNote::of).distinct().toList(),
         paths,
         rows.sql().text(),
         rows.sql().parameters(),
         dataAsOf(planned.plan()),
+        planned
+            .plan()
+            .sides()
+            .flatMap(Plan.Side::sources)
+            .map(source -> QueryAnswer.SnapshotRead.of(source.table()))
+            .distinct()
+            .toList(),
+        context.zone().getId(),
         rows.handle(),
-        isCutUnasked
-            ? List.of(
-                "Only the first %d rows are shown. Filter, or read all of %s with run_sql."
-                    .formatted(rows.shown().size(), rows.handle()))
-            : List.of());
+        warnings);
   }
 
   ValuesAnswer values(Call call, ValuesRequest request) throws IOException, InterruptedException {
     Models.Opened opened =
         models.open(call.caller(), request.database(), request.namespace(), request.model());
     Plan plan =
-        planner(opened).planValues(opened.model().dimension(request.field()), request.search());
+        Planner.planValues(
+            context(opened, Optional.empty(), Optional.empty()),
+            opened.model().dimension(request.field()),
+            request.search());
     Head<Counted> rows =
         run(
             call,
             opened,
             plan,
+            List.of(),
             RowLimit.of(request.limit(), DEFAULT_VALUES),
             row -> new Counted(row.getFirst(), row.getLast()),
             origin(VALUES_TOOL, call, opened));
@@ -168,8 +210,24 @@ final class Questions {
     return homes.size() == 1 ? Optional.of(homes.getFirst().name()) : Optional.empty();
   }
 
-  private Planner planner(Models.Opened opened) {
-    return new Planner(opened.tables(), runner, clock.instant());
+  private Context context(Models.Opened opened, Optional<String> zoneName, Optional<String> asOf) {
+    ZoneId zone =
+        zoneName.map(Questions::zone).or(opened.model().document().extras()::zone).orElse(UTC);
+    Optional<Instant> then = asOf.map(text -> FilterValues.instant(text, zone, "as_of"));
+    return new Context(
+        then.map(opened.tables()::asOf).orElse(opened.tables()),
+        runner,
+        then.orElseGet(clock::instant),
+        zone);
+  }
+
+  private static ZoneId zone(String name) {
+    return Extras.zoneNamed(name)
+        .orElseThrow(
+            () ->
+                Refusal.of(SemanticCode.INVALID_REQUEST, "'%.100s' is not a time zone.", name)
+                    .suggesting(Spelling.closest(name, new TreeSet<>(ZoneId.getAvailableZoneIds())))
+                    .next("Give an IANA name, such as Europe/Amsterdam."));
   }
 
   private Origin origin(String tool, Call call, Models.Opened opened) {
@@ -180,12 +238,13 @@ final class Questions {
       Call call,
       Models.Opened opened,
       Plan plan,
+      List<Planned.Sought> sought,
       RowLimit limit,
       Function<List<Value>, T> form,
       Origin origin)
       throws IOException, InterruptedException {
     Sandbox sandbox = opened.database().sandbox();
-    DuckDbRunner.Ran ran = runner.run(call, sandbox, plan, limit.rows());
+    DuckDbRunner.Ran ran = runner.run(call, sandbox, plan, sought, limit.rows());
     // Access that was lost while the rows were read discards them.
     lakehouse.open(call.caller(), opened.database().id(), Role.READER);
     Result result = ran.result();
@@ -194,12 +253,13 @@ final class Questions {
         shown,
         result.hasMore() || shown.size() < result.rows().rowCount(),
         scratch.keep(call, result, sandbox, ran.whole(), origin),
-        ran.shown());
+        ran.shown(),
+        ran.warnings());
   }
 
   /// Where there are several homes, an answer is only as fresh as the oldest.
   private static Value dataAsOf(Plan plan) {
-    return plan.sides().stream()
+    return plan.sides()
         .flatMap(side -> side.home().table().committedAt().stream())
         .min(Comparator.naturalOrder())
         .<Value>map(Value.Moment::new)

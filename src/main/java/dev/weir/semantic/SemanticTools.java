@@ -105,6 +105,7 @@ public final class SemanticTools {
                 """
                 Answers a question with governed metrics, grouped by dimensions and filtered. Weir writes the SQL and the joins, and refuses rather than count a row twice.
                 Metrics of different datasets can be asked together, by dimensions that they share.
+                Use `calculations` for the previous period or year, running totals, rolling windows and shares, rather than working them out yourself.
                 Never add up or average a column that is not `additive`: ask again at the level you need. Report units and dataAsOf.\
                 """)
             .thatOnly(Effect.READS)

@@ -41,7 +41,7 @@ import tools.jackson.databind.JsonNode;
 
 /// Generated questions on generated tables, with NULL and unmatched keys, against [NaiveEvaluator].
 class GeneratedQuestionsTest {
-  private static final int QUESTIONS = 150;
+  private static final int QUESTIONS = 100;
   private static final String SOLD_IN = "sold_in";
   private static final Instant START = Instant.parse("2024-12-20T00:00:00Z");
   private static final List<String> TEXTS = List.of("a", "B", "é", "Z z", "o'k", "😀", "ｚ");

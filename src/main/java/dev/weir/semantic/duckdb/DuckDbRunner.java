@@ -14,6 +14,7 @@ import dev.weir.semantic.expression.Expression;
 import dev.weir.semantic.expression.SemanticCode;
 import dev.weir.semantic.expression.ValueType;
 import dev.weir.semantic.plan.Plan;
+import dev.weir.semantic.plan.Planned;
 import dev.weir.semantic.plan.Typer;
 import dev.weir.tool.Call;
 import dev.weir.tool.Refusal;
@@ -27,11 +28,12 @@ public final class DuckDbRunner implements Typer {
 
   /// A plan's first rows. `whole` gives all of them again, and `shown` is the SQL for the agent to
   /// read.
-  public record Ran(Result result, Sql whole, Sql shown) {}
+  public record Ran(Result result, Sql whole, Sql shown, List<String> warnings) {}
 
   private record Key(String tableVersion, List<Expression> columns) {}
 
   private final Engine engine;
+  private final Misspellings misspellings = new Misspellings();
   private final Supplier<Cache<Key, Boolean>> hasDuplicates =
       Suppliers.memoize(DuckDbRunner::cache);
   private final Supplier<Cache<Sql, ValueType>> types = Suppliers.memoize(DuckDbRunner::cache);
@@ -40,19 +42,19 @@ public final class DuckDbRunner implements Typer {
     this.engine = engine;
   }
 
-  public Ran run(Call call, Sandbox sandbox, Plan plan, int mostRows)
+  public Ran run(Call call, Sandbox sandbox, Plan plan, List<Planned.Sought> sought, int mostRows)
       throws IOException, InterruptedException {
-    Sql whole = PlanSql.query(plan, PlanSql.FILES);
+    Sql whole = new PlanSql(plan, Scan.FILES).query();
     try (Session session = engine.open(call, sandbox, Workload.QUERY)) {
-      for (Plan.Side side : plan.sides()) {
-        for (Plan.Join join : side.joins()) {
-          requireUnique(session, join);
-        }
+      for (Plan.Join join : plan.sides().flatMap(side -> side.joins().stream()).toList()) {
+        requireUnique(session, join);
       }
+      Result result = session.query(limited(whole, mostRows + 1), mostRows);
       return new Ran(
-          session.query(limited(whole, mostRows + 1), mostRows),
+          result,
           whole,
-          limited(PlanSql.query(plan, PlanSql.NAMES), mostRows));
+          limited(new PlanSql(plan, Scan.NAMES).query(), mostRows),
+          misspellings.warnings(session, sought, result.rows()));
     } catch (QueryFailure failure) {
       throw failure.withheld();
     }
@@ -61,7 +63,7 @@ public final class DuckDbRunner implements Typer {
   @Override
   public ValueType typeOf(Expression expression, List<Plan.Source> sources)
       throws IOException, InterruptedException {
-    Sql probe = PlanSql.typeProbe(expression, sources);
+    Sql probe = Probes.type(expression, sources);
     ValueType type = types.get().getIfPresent(probe);
     if (type == null) {
       try (Session session = engine.openForParsing()) {
@@ -79,7 +81,7 @@ public final class DuckDbRunner implements Typer {
     Key key = new Key(join.target().table().version(), join.to());
     Boolean found = hasDuplicates.get().getIfPresent(key);
     if (found == null) {
-      found = session.query(PlanSql.duplicates(join), 1).rows().rowCount() > 0;
+      found = session.query(Probes.duplicates(join), 1).rows().rowCount() > 0;
       hasDuplicates.get().put(key, found);
     }
     if (found) {

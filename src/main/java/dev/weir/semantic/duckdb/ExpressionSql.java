@@ -45,6 +45,7 @@ record ExpressionSql(IntFunction<Sql> measures, IntFunction<Sql> groups) {
                       .toList());
           case Expression.Measure(int index) -> measures.apply(index);
           case Expression.Group(int index) -> groups.apply(index);
+          case Expression.Cell(int block, int position) -> Sql.of("b" + block + ".c" + position);
           case Literal(Literal.Kind kind, String text) ->
               kind == Literal.Kind.TEXT
                   ? Sql.literal(text)

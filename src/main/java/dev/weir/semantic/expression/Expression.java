@@ -3,6 +3,8 @@ package dev.weir.semantic.expression;
 import dev.weir.table.Value;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
@@ -31,6 +33,9 @@ public sealed interface Expression {
 
   /// The plan's dimension of that number.
   record Group(int index) implements Expression {}
+
+  /// A value of one of the plan's blocks, by their positions.
+  record Cell(int block, int position) implements Expression {}
 
   /// A constant of the model's. A number keeps its spelling, which decides its type.
   record Literal(Kind kind, String text) implements Expression {
@@ -123,7 +128,7 @@ public sealed interface Expression {
   /// child, but its arguments are.
   default Expression withChildren(UnaryOperator<Expression> change) {
     return switch (this) {
-      case Name _, Stored _, Measure _, Group _, Literal _, Parameter _ -> this;
+      case Name _, Stored _, Measure _, Group _, Cell _, Literal _, Parameter _ -> this;
       case Cast cast -> new Cast(change.apply(cast.value), cast.type, cast.onFailure);
       case Apply apply -> new Apply(apply.function, map(apply.arguments, change));
       case Aggregate aggregate -> aggregate.mapChildren(change);
@@ -154,6 +159,14 @@ public sealed interface Expression {
     return type.isInstance(this)
         ? change.apply(type.cast(this))
         : withChildren(child -> child.replace(type, change));
+  }
+
+  /// This tree with each part that is a key of the map replaced.
+  default Expression substitute(Map<Expression, Expression> replacements) {
+    return replacements.isEmpty()
+        ? this
+        : Objects.requireNonNullElseGet(
+            replacements.get(this), () -> withChildren(child -> child.substitute(replacements)));
   }
 
   private static List<Expression> map(

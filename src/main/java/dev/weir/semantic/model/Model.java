@@ -15,6 +15,7 @@ import dev.weir.semantic.expression.Expression.Window;
 import dev.weir.semantic.expression.Fold;
 import dev.weir.semantic.expression.Formulas;
 import dev.weir.semantic.expression.Parsed;
+import dev.weir.semantic.ossie.Extras;
 import dev.weir.semantic.ossie.Formula;
 import dev.weir.semantic.ossie.Ossie;
 import dev.weir.semantic.ossie.Ossie.Dataset;
@@ -23,11 +24,13 @@ import dev.weir.semantic.ossie.Ossie.Metric;
 import dev.weir.tool.Refusal;
 import dev.weir.tool.Spelling;
 import java.io.IOException;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SequencedSet;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
@@ -250,9 +253,42 @@ public final class Model {
 
   /// Whether the metric of a group is the sum of the metrics of its parts.
   public boolean isAdditive(Metric metric) {
-    return formula(metric) instanceof Aggregate aggregate
+    return metric.snapshot().isEmpty()
+        && formula(metric) instanceof Aggregate aggregate
         && !aggregate.isDistinct()
         && (aggregate.function() == Fold.SUM || aggregate.function() == Fold.COUNT);
+  }
+
+  public boolean isCount(Metric metric) {
+    return formula(metric) instanceof Aggregate aggregate
+        && Set.of(Fold.COUNT, Fold.COUNT_IF, Fold.APPROX_COUNT_DISTINCT)
+            .contains(aggregate.function());
+  }
+
+  /// The snapshot that binds a metric's aggregates over `home`. In stock over sales it binds the
+  /// stock alone.
+  public Optional<Extras.Snapshot> snapshot(Metric metric, Dataset home) {
+    return metric
+        .snapshot()
+        .filter(
+            snapshot -> {
+              Dataset over = dataset(snapshot.dataset());
+              Collection<Dataset> homes = homes(metric).isEmpty() ? List.of(home) : homes(metric);
+              List<Dataset> bound =
+                  homes.contains(over)
+                      ? List.of(over)
+                      : homes.stream()
+                          .filter(each -> joins.reaches(each.name(), over.name()))
+                          .toList();
+              if (bound.isEmpty()) {
+                throw Refusal.of(
+                    INVALID_MODEL,
+                    "Metric '%s' is a snapshot over %s, which its rows do not lead to.",
+                    metric.name(),
+                    snapshot.over());
+              }
+              return bound.contains(home);
+            });
   }
 
   private Parsed parsed(Formula formula) {

@@ -12,6 +12,7 @@ import dev.weir.semantic.ossie.Ossie.Dataset;
 import dev.weir.semantic.ossie.Ossie.Field;
 import dev.weir.tool.Refusal;
 import dev.weir.tool.Spelling;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -28,12 +29,23 @@ public final class Tables {
   private final Model model;
   private final Database database;
   private final Namespace namespace;
+  private final Optional<Instant> asOf;
   private final Map<TableName, Optional<LakeTable>> read = new HashMap<>();
 
   public Tables(Model model, Database database, Namespace namespace) {
+    this(model, database, namespace, Optional.empty());
+  }
+
+  private Tables(Model model, Database database, Namespace namespace, Optional<Instant> asOf) {
+    this.asOf = asOf;
     this.model = model;
     this.database = database;
     this.namespace = namespace;
+  }
+
+  /// The tables as they stood at an instant.
+  public Tables asOf(Instant instant) {
+    return new Tables(model, database, namespace, Optional.of(instant));
   }
 
   public Model model() {
@@ -41,7 +53,9 @@ public final class Tables {
   }
 
   public Optional<LakeTable> find(Dataset dataset) {
-    return read.computeIfAbsent(dataset.table(namespace), database::table);
+    return read.computeIfAbsent(
+        dataset.table(namespace),
+        name -> database.table(name).map(table -> asOf.map(table::asOf).orElse(table)));
   }
 
   public LakeTable table(Dataset dataset) {

@@ -14,6 +14,7 @@ public record Ossie(
     String name,
     String description,
     AiContext context,
+    Extras extras,
     List<Dataset> datasets,
     List<Relationship> relationships,
     List<Metric> metrics) {
@@ -83,7 +84,8 @@ public record Ossie(
       String description,
       AiContext context,
       Formula formula,
-      Optional<Datatype> datatype) {
+      Optional<Datatype> datatype,
+      Optional<Extras.Snapshot> snapshot) {
     private static final Pattern UNIT =
         Pattern.compile("unit:[ \\t]*([^.;\\r\\n]{0,40})", Pattern.CASE_INSENSITIVE);
 

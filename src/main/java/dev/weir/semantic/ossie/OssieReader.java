@@ -37,6 +37,7 @@ public final class OssieReader {
         text(node, "name", place),
         text(node, "description", place),
         context(node, place),
+        Extras.read(node, place, List.of("time_zone", "questions"), findings),
         list(node, "datasets", place).map(this::dataset).toList(),
         list(node, "relationships", place).map(this::relationship).toList(),
         list(node, "metrics", place).map(this::metric).toList());
@@ -46,6 +47,7 @@ public final class OssieReader {
     String name = node.path("name").asString("");
     String place = "Dataset '" + name + "'";
     checkKeys(node, place, "source", "primary_key", "unique_keys", "fields");
+    Extras _ = Extras.read(node, place, List.of(), findings);
     return new Ossie.Dataset(
         name,
         text(node, "source", place),
@@ -67,6 +69,7 @@ public final class OssieReader {
     String name = node.path("name").asString("");
     String place = "Field '" + dataset + "." + name + "'";
     checkKeys(node, place, "expression", "dimension", "datatype", "label");
+    Extras _ = Extras.read(node, place, List.of(), findings);
     JsonNode dimension = node.path("dimension");
     JsonNode isTime = dimension.path("is_time");
     boolean isWellFormed = dimension.isObject() && dimension.size() == (isTime.isBoolean() ? 1 : 0);
@@ -108,7 +111,8 @@ public final class OssieReader {
         text(node, "description", place),
         context(node, place),
         formula(node, place),
-        datatype(node, place));
+        datatype(node, place),
+        Extras.read(node, place, List.of("snapshot"), findings).snapshot());
   }
 
   private Formula formula(JsonNode owner, String place) {

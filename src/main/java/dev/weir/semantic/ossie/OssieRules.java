@@ -43,6 +43,20 @@ public final class OssieRules {
     model.datasets().forEach(dataset -> checkDataset(dataset, findings));
     model.relationships().forEach(relationship -> checkRelationship(model, relationship, findings));
     for (Ossie.Metric metric : model.metrics()) {
+      metric
+          .snapshot()
+          .filter(
+              snapshot ->
+                  model
+                      .dataset(snapshot.dataset())
+                      .flatMap(dataset -> dataset.field(snapshot.field()))
+                      .isEmpty())
+          .ifPresent(
+              snapshot ->
+                  findings.error(
+                      "Metric '%s' is a snapshot over '%s', which is no DATASET.field of this"
+                          + " model.",
+                      metric.name(), snapshot.over()));
       if (metric.description().isEmpty()) {
         findings.error("Metric '%s' has no description.", metric.name());
       } else if (metric.unit().isEmpty()) {

@@ -1,30 +1,34 @@
 package dev.weir.semantic.plan;
 
+import dev.weir.semantic.expression.Expression;
 import dev.weir.semantic.expression.Expression.Parameter;
 import dev.weir.semantic.expression.SemanticCode;
 import dev.weir.semantic.expression.ValueType;
 import dev.weir.semantic.expression.ValueType.Kind;
 import dev.weir.table.Value;
+import dev.weir.tool.Json;
 import dev.weir.tool.Refusal;
 import java.math.BigDecimal;
 import java.time.DateTimeException;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
-import java.time.ZoneOffset;
+import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.TemporalAccessor;
+import java.util.List;
 import java.util.Locale;
 import java.util.UUID;
 import tools.jackson.databind.JsonNode;
 
 /// Types a filter's value for the thing it is compared with. A value is never rounded to fit: 2.4
 /// beside an integer stays 2.4, and noon beside a date stays noon.
-final class FilterValues {
+public final class FilterValues {
   private static final int MOST_DIGITS = 38;
   private static final int LONGEST_NUMBER = 400;
   private static final DateTimeFormatter ISO =
@@ -42,7 +46,21 @@ final class FilterValues {
 
   private FilterValues() {}
 
-  static Parameter typed(JsonNode value, ValueType type, String subject) {
+  /// An instant that is given without an offset is in `zone`.
+  static List<Expression> of(Question.Filter filter, ValueType type, ZoneId zone, String subject) {
+    return filter.op().values(filter).stream()
+        .<Expression>map(value -> typed(value, type, zone, subject))
+        .toList();
+  }
+
+  /// An instant, read as a filter's would be.
+  public static Instant instant(String text, ZoneId zone, String subject) {
+    return ((Value.Moment)
+            typed(Json.MAPPER.stringNode(text), Kind.INSTANT.type(), zone, subject).value())
+        .value();
+  }
+
+  private static Parameter typed(JsonNode value, ValueType type, ZoneId zone, String subject) {
     String text = value.asString();
     try {
       return switch (type.kind()) {
@@ -50,7 +68,7 @@ final class FilterValues {
         case BOOLEAN -> new Parameter(Value.of(flag(text.strip())), type);
         case INT, LONG, HUGE, DECIMAL -> exact(number(text));
         case FLOAT, DOUBLE -> approximate(number(text), type.kind());
-        case DATE, TIMESTAMP, TIMESTAMP_NANOS, INSTANT -> time(text.strip(), type.kind());
+        case DATE, TIMESTAMP, TIMESTAMP_NANOS, INSTANT -> time(text.strip(), type.kind(), zone);
         case TIME -> new Parameter(new Value.Time(inMicros(LocalTime.parse(text.strip()))), type);
         case UUID -> new Parameter(Value.of(UUID.fromString(text.strip()).toString()), type);
         case INTERVAL ->
@@ -124,7 +142,7 @@ final class FilterValues {
         Value.of(number.doubleValue()), (isShownFloat ? Kind.FLOAT : Kind.DOUBLE).type());
   }
 
-  private static Parameter time(String text, Kind kind) {
+  private static Parameter time(String text, Kind kind, ZoneId zone) {
     TemporalAccessor parsed =
         ISO.parseBest(
             text.replaceFirst(" ", "T"),
@@ -133,8 +151,7 @@ final class FilterValues {
             LocalDate::from);
     LocalDateTime time =
         switch (parsed) {
-          case OffsetDateTime instant ->
-              instant.withOffsetSameInstant(ZoneOffset.UTC).toLocalDateTime();
+          case OffsetDateTime instant -> instant.atZoneSameInstant(zone).toLocalDateTime();
           case LocalDateTime wall -> wall;
           default -> LocalDate.from(parsed).atStartOfDay();
         };
@@ -145,9 +162,15 @@ final class FilterValues {
       return new Parameter(new Value.Date(time.toLocalDate()), kind.type());
     }
     LocalDateTime exact = time.with(inMicros(time.toLocalTime()));
-    return kind == Kind.INSTANT
-        ? new Parameter(new Value.Moment(exact.toInstant(ZoneOffset.UTC)), kind.type())
-        : new Parameter(new Value.Timestamp(exact), Kind.TIMESTAMP.type());
+    if (kind == Kind.INSTANT) {
+      return new Parameter(
+          new Value.Moment(
+              parsed instanceof OffsetDateTime given
+                  ? given.toInstant()
+                  : exact.atZone(zone).toInstant()),
+          kind.type());
+    }
+    return new Parameter(new Value.Timestamp(exact), Kind.TIMESTAMP.type());
   }
 
   private static LocalTime inMicros(LocalTime time) {

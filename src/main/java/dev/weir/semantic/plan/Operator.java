@@ -45,6 +45,20 @@ public enum Operator {
     return this == NOT_IN ? Scalar.NOT.of(condition) : condition;
   }
 
+  /// The condition without its lower bound, for a window that reaches back before it.
+  Expression withoutStart(Expression time, List<Expression> values) {
+    return switch (this) {
+      case GREATER, AT_LEAST -> Scalar.IS_NOT_NULL.of(time);
+      case EQUAL, BETWEEN -> Scalar.AT_MOST.of(time, values.getLast());
+      case IN -> Scalar.AT_MOST.of(time, new Expression.Apply(Scalar.GREATEST, values));
+      case NOT_EQUAL, LESS, AT_MOST, NOT_IN, IS_NULL, IS_NOT_NULL -> condition(time, values);
+    };
+  }
+
+  boolean matchesExactly() {
+    return test == Scalar.EQUAL || test == Scalar.NOT_EQUAL || test == Scalar.IN;
+  }
+
   boolean suitsMetrics() {
     return compareTo(BETWEEN) <= 0;
   }

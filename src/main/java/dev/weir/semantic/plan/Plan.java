@@ -3,36 +3,57 @@ package dev.weir.semantic.plan;
 import dev.weir.lakehouse.LakeTable;
 import dev.weir.semantic.expression.Expression;
 import dev.weir.semantic.expression.Expression.Aggregate;
+import dev.weir.semantic.expression.Fold;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.stream.Stream;
 
 /// How a question is answered.
 ///
-/// Each [Side] aggregates one dataset's own rows by the same dimensions, so no join can count a row
-/// twice. The sides are merged on those dimensions, NULL matching NULL. Then come the outputs, the
-/// conditions on metrics and the order.
-///
-/// @param measureCount how many aggregates the sides have between them
-/// @param outputs dimensions and then metrics, over `Group`s and `Measure`s
+/// The first [Block] gives the answer's rows. Each further one, for a calculation, is looked up by
+/// the dimensions and adds none. Then come the conditions on metrics, the outputs and the order.
+/// Outputs and conditions read the blocks' values as `Cell`s.
 public record Plan(
-    List<Side> sides,
-    int measureCount,
+    List<Block> blocks,
+    Optional<Gaps> gaps,
     List<Output> outputs,
-    List<Having> having,
+    List<Expression> conditions,
     List<Order> order) {
-  /// `groups` are the dimensions in order, and `measures` this side's aggregates by their numbers.
+  /// One row for each group. Each [Side] aggregates one dataset's own rows, so no join can count a
+  /// row twice, and the sides are merged on the dimensions, NULL matching NULL.
+  ///
+  /// @param values the dimensions, as `Group`s, and then formulas over `Measure`s
+  public record Block(List<Side> sides, List<Expression> values, Optional<Spread> spread) {
+    public int dimensions() {
+      return sides.getFirst().groups().size();
+    }
+  }
+
+  /// `groups` are the dimensions in order, and `measures` this side's aggregates by their numbers
+  /// in the block.
   public record Side(
       Source home,
       List<Join> joins,
       List<Expression> groups,
       List<Expression> conditions,
-      SortedMap<Integer, Aggregate> measures) {
+      SortedMap<Integer, Aggregate> measures,
+      Optional<Snapshot> snapshot) {
     public Stream<Expression> expressions() {
       Stream<Expression> keys =
           joins.stream().flatMap(join -> Stream.concat(join.from().stream(), join.to().stream()));
-      return Stream.of(keys, groups.stream(), conditions.stream(), measures.values().stream())
+      return Stream.of(
+              keys,
+              groups.stream(),
+              conditions.stream(),
+              measures.values().stream(),
+              snapshot.stream().map(Snapshot::time))
           .flatMap(part -> part);
+    }
+
+    public Stream<Source> sources() {
+      return Stream.concat(Stream.of(home), joins.stream().map(Join::target));
     }
   }
 
@@ -47,12 +68,25 @@ public record Plan(
       String dataset,
       List<String> key) {}
 
-  public record Output(String name, Expression expression) {}
+  /// Only the rows at one `time` count: the one that `take`, MIN or MAX, picks in each of the
+  /// `periods` among all rows in `range`.
+  public record Snapshot(
+      Expression time, Fold take, List<Expression> periods, List<Expression> range) {}
 
-  /// `condition` tests `Measure(0)`, which stands for `metric`. A window cannot be tested where it
-  /// is computed.
-  public record Having(Expression metric, Expression condition) {}
+  /// A row also counts in the answer's later periods, of dimension `period`: in all, or in those
+  /// less than `length` later.
+  public record Spread(int period, Optional<Expression> length) {}
+
+  /// Adds a row for each missing `step` of dimension `period`. There the values at `counts` are 0,
+  /// and the others NULL.
+  public record Gaps(int period, Expression step, Set<Integer> counts) {}
+
+  public record Output(String name, Expression value) {}
 
   /// NULLs come last either way.
   public record Order(int output, boolean isDescending) {}
+
+  public Stream<Side> sides() {
+    return blocks.stream().flatMap(block -> block.sides().stream());
+  }
 }

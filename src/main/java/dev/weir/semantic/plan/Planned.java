@@ -1,13 +1,19 @@
 package dev.weir.semantic.plan;
 
+import dev.weir.semantic.expression.Expression;
 import dev.weir.semantic.model.Model;
 import dev.weir.semantic.ossie.Ossie;
 import dev.weir.semantic.ossie.Ossie.Dataset;
 import java.util.List;
 import java.util.Optional;
 
-/// A plan, with what an answer must say about its columns.
-public record Planned(Plan plan, List<Grouping> dimensions, List<Measuring> metrics) {
+/// A plan, with what an answer must say about it.
+public record Planned(
+    Plan plan,
+    List<Grouping> dimensions,
+    List<Measuring> metrics,
+    List<Sought> sought,
+    List<String> warnings) {
   /// `type` is as Iceberg spells it.
   public record Grouping(
       String name,
@@ -16,5 +22,18 @@ public record Planned(Plan plan, List<Grouping> dimensions, List<Measuring> metr
       List<String> path,
       String type) {}
 
-  public record Measuring(Ossie.Metric metric, List<Dataset> homes, boolean isAdditive) {}
+  /// A metric, or a calculation on one.
+  public record Measuring(
+      Ossie.Metric metric,
+      Optional<Question.Calculation> calculation,
+      List<Dataset> homes,
+      boolean isAdditive) {
+    public String name() {
+      return metric.name() + calculation.map(each -> ":" + each.kind().label()).orElse("");
+    }
+  }
+
+  /// The texts that a filter matches exactly, and where the dimension's real values are.
+  public record Sought(
+      String dimension, Plan.Source source, Expression value, List<String> texts) {}
 }

@@ -1,6 +1,5 @@
 package dev.weir.semantic.plan;
 
-import static dev.weir.semantic.expression.SemanticCode.INVALID_GRAIN;
 import static dev.weir.semantic.expression.SemanticCode.INVALID_ORDER;
 import static dev.weir.semantic.expression.SemanticCode.INVALID_REQUEST;
 import static dev.weir.semantic.expression.SemanticCode.METRIC_UNANCHORED;
@@ -9,19 +8,16 @@ import static java.util.stream.Collectors.joining;
 
 import dev.weir.semantic.expression.Expression;
 import dev.weir.semantic.expression.Expression.Aggregate;
-import dev.weir.semantic.expression.Expression.Apply;
-import dev.weir.semantic.expression.Expression.Name;
+import dev.weir.semantic.expression.Expression.Cell;
 import dev.weir.semantic.expression.Scalar;
 import dev.weir.semantic.expression.ValueType;
 import dev.weir.semantic.expression.ValueType.Kind;
 import dev.weir.semantic.model.Model;
-import dev.weir.semantic.model.Tables;
 import dev.weir.semantic.ossie.Ossie.Dataset;
 import dev.weir.semantic.ossie.Ossie.Metric;
 import dev.weir.table.Value;
 import dev.weir.tool.Refusal;
 import java.io.IOException;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -32,94 +28,96 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SequencedMap;
 import java.util.SequencedSet;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /// Plans one question. Names and paths are settled before any table is looked at, so that a mistake
 /// in the question is reported first.
 public final class Planner {
-  private record Measured(String home, Aggregate aggregate) {}
-
-  private final Tables tables;
+  private final Context context;
   private final Model model;
-  private final Typer typer;
-  private final Instant now;
-  private final SequencedMap<String, SideBuilder> sides = new LinkedHashMap<>();
-  private final List<Measured> measures = new ArrayList<>();
-  private final List<Planned.Grouping> groupings = new ArrayList<>();
+  private final Question question;
+  private final Scope scope;
+  private final BlockBuilder main;
 
-  public Planner(Tables tables, Typer typer, Instant now) {
-    this.tables = tables;
-    this.model = tables.model();
-    this.typer = typer;
-    this.now = now;
+  /// Where each selected metric is among the first block's values.
+  private final Map<String, Integer> positions = new HashMap<>();
+
+  private final List<Plan.Block> lookups = new ArrayList<>();
+
+  private Planner(Context context, Question question) {
+    this.context = context;
+    this.model = context.model();
+    this.question = question;
+    question.filters().forEach(Planner::checkForm);
+    this.scope = scope(context, question);
+    this.main = new BlockBuilder(context, scope, new Perspective.Present());
   }
 
-  public Planned plan(Question question) throws IOException, InterruptedException {
-    question.filters().forEach(Planner::checkForm);
-    List<Question.Filter> onFields =
-        question.filters().stream().filter(filter -> filter.field().isPresent()).toList();
-    List<Question.Filter> onMetrics =
-        question.filters().stream().filter(filter -> filter.metric().isPresent()).toList();
-    List<Metric> selected = question.metrics().stream().map(model::metric).toList();
-    List<Metric> tested =
-        onMetrics.stream().map(filter -> model.metric(filter.metric().orElseThrow())).toList();
-    SequencedSet<Dataset> homes = homes(Stream.concat(selected.stream(), tested.stream()).toList());
-    List<Route> grouped =
-        question.dimensions().stream()
-            .map(by -> Route.find(model, homes, model.dimension(by.field()), by.via()))
-            .toList();
-    List<Route> filtered =
-        onFields.stream()
-            .map(
-                filter ->
-                    Route.find(
-                        model, homes, model.dimension(filter.field().orElseThrow()), filter.via()))
-            .toList();
-    List<Route> routes = Stream.concat(grouped.stream(), filtered.stream()).toList();
-    open(homes, routes);
+  public static Planned plan(Context context, Question question)
+      throws IOException, InterruptedException {
+    return new Planner(context, question).plan();
+  }
 
-    List<Plan.Output> outputs = new ArrayList<>();
-    for (int index = 0; index < grouped.size(); index++) {
-      groupings.add(groupBy(grouped.get(index), question.dimensions().get(index).grain(), routes));
-      outputs.add(new Plan.Output(groupings.getLast().name(), new Expression.Group(index)));
-    }
-    for (int index = 0; index < filtered.size(); index++) {
-      keepWhere(filtered.get(index), onFields.get(index));
-    }
+  private Planned plan() throws IOException, InterruptedException {
+    List<Metric> selected = question.metrics().stream().map(model::metric).toList();
+    List<Plan.Output> metrics = new ArrayList<>();
     for (Metric metric : selected) {
-      outputs.add(new Plan.Output(metric.name(), merged(metric, homes)));
+      positions.put(metric.name(), main.add(metric));
+      metrics.add(new Plan.Output(metric.name(), cellOf(metric)));
     }
-    List<Plan.Having> having = new ArrayList<>();
-    for (int index = 0; index < tested.size(); index++) {
-      Expression value = merged(tested.get(index), homes);
-      having.add(
-          new Plan.Having(
-              value,
-              condition(
-                  new Expression.Measure(0),
-                  typeOfMerged(value),
-                  onMetrics.get(index),
-                  "Metric '" + tested.get(index).name() + "'")));
+    List<Expression> conditions = new ArrayList<>();
+    for (Question.Filter filter :
+        question.filters().stream().filter(each -> each.metric().isPresent()).toList()) {
+      Metric metric = model.metric(filter.metric().orElseThrow());
+      if (!positions.containsKey(metric.name())) {
+        positions.put(metric.name(), main.add(metric));
+      }
+      Cell cell = cellOf(metric);
+      conditions.add(
+          filter
+              .op()
+              .condition(
+                  cell,
+                  FilterValues.of(
+                      filter,
+                      main.typeAt(cell.position()),
+                      context.zone(),
+                      "Metric '" + metric.name() + "'")));
     }
     List<Planned.Measuring> measurings =
-        selected.stream()
-            .map(
-                metric ->
-                    new Planned.Measuring(
-                        metric, List.copyOf(homesOf(metric, homes)), model.isAdditive(metric)))
+        new ArrayList<>(
+            selected.stream().map(metric -> measuring(metric, Optional.empty())).toList());
+    for (Question.Calculation calculation : question.calculations()) {
+      measurings.add(measuring(model.metric(calculation.metric()), Optional.of(calculation)));
+      metrics.add(new Plan.Output(measurings.getLast().name(), calculate(calculation)));
+    }
+    List<Planned.Grouping> groupings = groupings();
+    List<Plan.Output> outputs =
+        Stream.concat(
+                IntStream.range(0, groupings.size())
+                    .mapToObj(
+                        index -> new Plan.Output(groupings.get(index).name(), new Cell(0, index))),
+                metrics.stream())
             .toList();
+    List<Plan.Block> blocks = Stream.concat(Stream.of(main.build()), lookups.stream()).toList();
     return new Planned(
-        build(outputs, having, question.order()), List.copyOf(groupings), measurings);
+        new Plan(blocks, gaps(), outputs, conditions, order(outputs)),
+        groupings,
+        measurings,
+        soughtTexts(),
+        warnings());
   }
 
   /// Counts the rows of each value of a dimension, in its own dataset.
-  public Plan planValues(Model.Dimension dimension, Optional<String> search)
+  public static Plan planValues(Context context, Model.Dimension dimension, Optional<String> search)
       throws IOException, InterruptedException {
-    List<Dataset> home = List.of(dimension.dataset());
-    open(home, List.of());
-    SideBuilder side = sides.firstEntry().getValue();
-    Expression value = side.read(Route.find(model, home, dimension, List.of()));
+    SideBuilder side = new SideBuilder(context, dimension.dataset());
+    Expression value =
+        side.read(Route.find(context.model(), List.of(dimension.dataset()), dimension, List.of()));
     side.groupBy(value);
     side.keepWhere(Scalar.IS_NOT_NULL.of(value));
     search.ifPresent(
@@ -128,11 +126,16 @@ public final class Planner {
                 Scalar.CONTAINS.of(
                     Scalar.LOWER.of(Expression.Cast.of(value, Kind.TEXT.type())),
                     Scalar.LOWER.of(new Expression.Parameter(Value.of(text), Kind.TEXT.type())))));
-    Expression rows = measure(dimension.dataset(), Aggregate.ROW_COUNT);
+    side.measure(0, Aggregate.ROW_COUNT);
+    Plan.Block block =
+        new Plan.Block(
+            List.of(side.build()),
+            List.of(new Expression.Group(0), new Expression.Measure(0)),
+            Optional.empty());
     return new Plan(
-        List.of(side.build()),
-        1,
-        List.of(new Plan.Output("value", new Expression.Group(0)), new Plan.Output("rows", rows)),
+        List.of(block),
+        Optional.empty(),
+        List.of(new Plan.Output("value", new Cell(0, 0)), new Plan.Output("rows", new Cell(0, 1))),
         List.of(),
         List.of(new Plan.Order(0, false)));
   }
@@ -148,198 +151,160 @@ public final class Planner {
     }
   }
 
-  private SequencedSet<Dataset> homes(List<Metric> metrics) {
+  private static Scope scope(Context context, Question question) {
+    Model model = context.model();
+    SequencedSet<Dataset> homes = homes(model, question.allMetrics().map(model::metric).toList());
+    Scope scope =
+        new Scope(
+            homes,
+            question.dimensions().stream()
+                .map(
+                    by ->
+                        new Scope.Grouped(
+                            Route.find(model, homes, model.dimension(by.field()), by.via()),
+                            by.grain()))
+                .toList(),
+            question.filters().stream()
+                .filter(filter -> filter.field().isPresent())
+                .map(
+                    filter ->
+                        new Scope.Filtered(
+                            Route.find(
+                                model,
+                                homes,
+                                model.dimension(filter.field().orElseThrow()),
+                                filter.via()),
+                            filter))
+                .toList());
+    Stream<Dataset> joined =
+        scope.routes().stream()
+            .flatMap(route -> route.paths().values().stream())
+            .flatMap(List::stream)
+            .map(step -> model.dataset(step.to()));
+    context.tables().requireReadable(Stream.concat(homes.stream(), joined).toList());
+    return scope;
+  }
+
+  /// Refuses a metric with an aggregate that could run over any of several datasets.
+  private static SequencedSet<Dataset> homes(Model model, List<Metric> metrics) {
     SequencedSet<Dataset> homes = new LinkedHashSet<>();
     metrics.forEach(metric -> homes.addAll(model.homes(metric)));
     if (homes.isEmpty() && model.document().datasets().size() == 1) {
       homes.addAll(model.document().datasets());
     }
-    metrics.forEach(metric -> requireAnchored(metric, homes));
+    for (Metric metric : metrics) {
+      SequencedSet<Dataset> candidates = homesOf(model, metric, homes);
+      if (candidates.size() != 1
+          && model.formula(metric).find(Aggregate.class).stream()
+              .anyMatch(aggregate -> model.home(metric, aggregate).isEmpty())) {
+        Collection<Dataset> shown = candidates.isEmpty() ? model.document().datasets() : candidates;
+        throw Refusal.of(
+                METRIC_UNANCHORED,
+                "Metric '%s' does not say whose rows it counts: it could be %s.",
+                metric.name(),
+                shown.stream().map(Dataset::name).collect(joining(" or ")))
+            .next("Ask for it beside metrics of just one dataset.");
+      }
+    }
     return homes;
   }
 
-  /// Refuses a metric with an aggregate that could run over any of several datasets.
-  private void requireAnchored(Metric metric, SequencedSet<Dataset> ofQuestion) {
-    SequencedSet<Dataset> candidates = homesOf(metric, ofQuestion);
-    boolean borrows =
-        model.formula(metric).find(Aggregate.class).stream()
-            .anyMatch(aggregate -> model.home(metric, aggregate).isEmpty());
-    if (borrows && candidates.size() != 1) {
-      Collection<Dataset> shown = candidates.isEmpty() ? model.document().datasets() : candidates;
-      throw Refusal.of(
-              METRIC_UNANCHORED,
-              "Metric '%s' does not say whose rows it counts: it could be %s.",
-              metric.name(),
-              shown.stream().map(Dataset::name).collect(joining(" or ")))
-          .next("Ask for it beside metrics of just one dataset.");
-    }
-  }
-
-  private SequencedSet<Dataset> homesOf(Metric metric, SequencedSet<Dataset> ofQuestion) {
+  static SequencedSet<Dataset> homesOf(
+      Model model, Metric metric, SequencedSet<Dataset> ofQuestion) {
     SequencedSet<Dataset> own = model.homes(metric);
     return own.isEmpty() ? ofQuestion : own;
   }
 
-  private void open(Collection<Dataset> homes, List<Route> routes) {
-    Stream<Dataset> joined =
-        routes.stream()
-            .flatMap(route -> route.paths().values().stream())
-            .flatMap(List::stream)
-            .map(step -> model.dataset(step.to()));
-    tables.requireReadable(Stream.concat(homes.stream(), joined).toList());
-    homes.forEach(home -> sides.put(home.name(), new SideBuilder(tables, typer, now, home)));
+  private Cell cellOf(Metric metric) {
+    return new Cell(0, requireNonNull(positions.get(metric.name())));
   }
 
-  private Planned.Grouping groupBy(Route route, Optional<Grain> grain, List<Route> routes)
+  private Planned.Measuring measuring(Metric metric, Optional<Question.Calculation> calculation) {
+    return new Planned.Measuring(
+        metric,
+        calculation,
+        List.copyOf(homesOf(model, metric, scope.homes())),
+        model.isAdditive(metric)
+            && calculation.map(each -> each.kind().keepsAdditivity()).orElse(true));
+  }
+
+  /// Each calculation goes back to the rows, so that distinct counts and ratios stay right.
+  private Expression calculate(Question.Calculation calculation)
       throws IOException, InterruptedException {
-    SideBuilder first = sides.firstEntry().getValue();
-    ValueType type = first.typeOf(first.read(route));
-    if (grain.isPresent() && !type.kind().hasDay()) {
+    Metric metric = model.metric(calculation.metric());
+    Question.Kind kind = calculation.kind();
+    if (calculation.periods().isPresent() != (kind == Question.Kind.ROLLING)
+        && !calculation.periods().equals(Optional.of(1))) {
       throw Refusal.of(
-              INVALID_GRAIN,
-              "%s has the type %s, so it cannot be grouped by %s.",
-              route.dimension().name(),
-              type.label(),
-              grain.get().label())
-          .next("Only dates and timestamps take a grain.");
+          INVALID_REQUEST, "The calculation rolling needs 'periods', and no other kind takes it.");
     }
-    for (SideBuilder side : sides.values()) {
-      Expression value = side.read(route);
-      side.groupBy(grain.isPresent() ? startOfPeriod(value, type, grain.get()) : value);
-    }
-    String name = route.name(routes) + grain.map(period -> ":" + period.label()).orElse("");
-    return new Planned.Grouping(
-        name,
-        route.dimension(),
-        grain,
-        route.shown(),
-        grain.map(period -> periodType(type, period)).orElse(type).label());
+    int period = kind == Question.Kind.SHARE_OF_TOTAL ? -1 : scope.period(kind.label());
+    return switch (kind) {
+      case PREVIOUS_PERIOD ->
+          lookUp(metric, scope, new Perspective.Shifted(period, scope.grainAt(period), 1));
+      case PREVIOUS_YEAR ->
+          lookUp(
+              metric,
+              scope,
+              scope.grainAt(period) == Grain.WEEK
+                  ? new Perspective.Shifted(period, Grain.WEEK, 52)
+                  : new Perspective.Shifted(period, Grain.YEAR, 1));
+      case RUNNING_TOTAL -> lookUp(metric, scope, new Perspective.Running(period));
+      case ROLLING ->
+          lookUp(
+              metric, scope, new Perspective.Rolling(period, calculation.periods().orElseThrow()));
+      case SHARE_OF_TOTAL ->
+          BlockBuilder.withoutInfinities(
+              Scalar.DIVIDE.of(
+                  positions.containsKey(metric.name())
+                      ? cellOf(metric)
+                      : lookUp(metric, scope, new Perspective.Present()),
+                  lookUp(metric, scope.withoutDimensions(), new Perspective.Present())));
+    };
   }
 
-  private static Expression startOfPeriod(Expression time, ValueType type, Grain grain) {
-    // Calendar arithmetic on a wall clock is several times faster than on an instant.
-    Expression wallClock = type.kind() == Kind.INSTANT ? Scalar.WALL_CLOCK_UTC.of(time) : time;
-    return Expression.Cast.of(
-        Scalar.DATE_TRUNC.of(Expression.Literal.text(grain.label()), wallClock),
-        periodType(type, grain));
-  }
-
-  private static ValueType periodType(ValueType type, Grain grain) {
-    return grain == Grain.DAY ? type : Kind.DATE.type();
-  }
-
-  private void keepWhere(Route route, Question.Filter filter)
+  private Cell lookUp(Metric metric, Scope within, Perspective perspective)
       throws IOException, InterruptedException {
-    for (SideBuilder side : sides.values()) {
-      Expression subject = side.read(route);
-      side.keepWhere(condition(subject, side.typeOf(subject), filter, route.dimension().name()));
+    BlockBuilder block = new BlockBuilder(context, within, perspective);
+    int position = block.add(metric);
+    lookups.add(block.build());
+    return new Cell(lookups.size(), position);
+  }
+
+  private List<Planned.Grouping> groupings() throws IOException, InterruptedException {
+    List<Planned.Grouping> groupings = new ArrayList<>();
+    for (Scope.Grouped dimension : scope.dimensions()) {
+      Route route = dimension.route();
+      Optional<Grain> grain = dimension.grain();
+      ValueType type = main.typeOf(route);
+      String name =
+          route.name(scope.routes()) + grain.map(period -> ":" + period.label()).orElse("");
+      groupings.add(
+          new Planned.Grouping(
+              name,
+              route.dimension(),
+              grain,
+              route.shown(),
+              grain.map(new Calendar(type, context.zone())::periodType).orElse(type).label()));
     }
+    return groupings;
   }
 
-  private static Expression condition(
-      Expression subject, ValueType type, Question.Filter filter, String name) {
-    return filter
-        .op()
-        .condition(
-            subject,
-            filter.op().values(filter).stream()
-                .<Expression>map(value -> FilterValues.typed(value, type, name))
-                .toList());
-  }
-
-  /// A metric's formula over the merged sides.
-  private Expression merged(Metric metric, SequencedSet<Dataset> ofQuestion)
-      throws IOException, InterruptedException {
-    Expression formula = model.formula(metric);
-    Map<Aggregate, Expression> numbered = new HashMap<>();
-    for (Aggregate aggregate : formula.find(Aggregate.class)) {
-      Dataset home =
-          model.home(metric, aggregate).orElseGet(() -> homesOf(metric, ofQuestion).getFirst());
-      numbered.put(
-          aggregate, measure(home, requireNonNull(sides.get(home.name())).read(metric, aggregate)));
+  private Optional<Plan.Gaps> gaps() {
+    if (!question.fillsGaps()) {
+      return Optional.empty();
     }
-    Expression merged =
-        formula
-            .replace(Aggregate.class, aggregate -> requireNonNull(numbered.get(aggregate)))
-            .replace(Name.class, name -> groupNamed(metric, name));
-    return withoutInfinities(Clocks.stopped(merged, now));
-  }
-
-  private Expression measure(Dataset home, Aggregate aggregate) {
-    Measured measured = new Measured(home.name(), aggregate);
-    if (!measures.contains(measured)) {
-      requireNonNull(sides.get(home.name())).measure(measures.size(), aggregate);
-      measures.add(measured);
-    }
-    return new Expression.Measure(measures.indexOf(measured));
-  }
-
-  /// A window can be partitioned or ordered only by what the question groups by.
-  private Expression groupNamed(Metric metric, Name name) {
-    int[] matches =
-        IntStream.range(0, groupings.size())
-            .filter(
-                index -> {
-                  Model.Dimension dimension = groupings.get(index).dimension();
-                  return name.toString()
-                      .equalsIgnoreCase(
-                          name.parts().size() == 1 ? dimension.field().name() : dimension.name());
-                })
-            .toArray();
-    if (matches.length != 1) {
-      throw Refusal.of(
-              INVALID_REQUEST,
-              "Metric '%s' is worked out across the groups of %s.",
-              metric.name(),
-              name)
-          .next("Ask for it with that dimension, once.");
-    }
-    return new Expression.Group(matches[0]);
-  }
-
-  /// An infinity is shown as null, so it must also sort and filter as one.
-  private static Expression withoutInfinities(Expression merged) {
-    Expression inner = merged.withChildren(Planner::withoutInfinities);
-    if (inner instanceof Apply(Scalar function, List<Expression> operands)
-        && function == Scalar.DIVIDE) {
-      boolean isGuarded =
-          operands.getLast() instanceof Apply divisor
-              && divisor.function() == Scalar.NULLIF
-              && divisor.arguments().getLast().equals(Expression.Literal.number(0));
-      return isGuarded
-          ? inner
-          : Scalar.DIVIDE.of(
-              operands.getFirst(),
-              Scalar.NULLIF.of(operands.getLast(), Expression.Literal.number(0)));
-    }
-    return inner;
-  }
-
-  /// Works out each aggregate's type on its own side, then the formula's from NULLs of those types.
-  private ValueType typeOfMerged(Expression merged) throws IOException, InterruptedException {
-    Expression typed = merged;
-    for (Expression.Measure measure : merged.find(Expression.Measure.class)) {
-      Measured measured = measures.get(measure.index());
-      ValueType type = requireNonNull(sides.get(measured.home())).typeOf(measured.aggregate());
-      typed =
-          typed.replace(
-              Expression.Measure.class, other -> other.equals(measure) ? nullOf(type) : other);
-    }
-    typed =
-        typed.replace(
-            Expression.Group.class,
-            group -> nullOf(ValueType.ofIceberg(groupings.get(group.index()).type())));
-    return typer.typeOf(typed, List.of());
-  }
-
-  private static Expression nullOf(ValueType type) {
-    Expression nothing = new Expression.Literal(Expression.Literal.Kind.NULL, "NULL");
-    return type.kind() == Kind.OTHER ? nothing : Expression.Cast.of(nothing, type);
+    int period = scope.period("fill_gaps");
+    Set<Integer> counts =
+        positions.entrySet().stream()
+            .filter(entry -> model.isCount(model.metric(entry.getKey())))
+            .map(Map.Entry::getValue)
+            .collect(Collectors.toSet());
+    return Optional.of(new Plan.Gaps(period, scope.grainAt(period).times(1), counts));
   }
 
   /// The dimensions break ties, so that the first rows are the same each time, and in the handle.
-  private Plan build(
-      List<Plan.Output> outputs, List<Plan.Having> having, List<Question.OrderBy> keys) {
+  private List<Plan.Order> order(List<Plan.Output> outputs) {
     List<String> names = outputs.stream().map(Plan.Output::name).toList();
     names.stream()
         .filter(name -> names.indexOf(name) != names.lastIndexOf(name))
@@ -350,7 +315,7 @@ public final class Planner {
                   .next("Ask for it once.");
             });
     SequencedMap<Integer, Plan.Order> order = new LinkedHashMap<>();
-    for (Question.OrderBy key : keys) {
+    for (Question.OrderBy key : question.order()) {
       int output = names.indexOf(key.name());
       if (output < 0) {
         throw Refusal.of(
@@ -359,13 +324,56 @@ public final class Planner {
       }
       order.putIfAbsent(output, new Plan.Order(output, key.desc()));
     }
-    IntStream.range(0, groupings.size())
+    IntStream.range(0, scope.dimensions().size())
         .forEach(output -> order.putIfAbsent(output, new Plan.Order(output, false)));
-    return new Plan(
-        sides.values().stream().map(SideBuilder::build).toList(),
-        measures.size(),
-        outputs,
-        having,
-        List.copyOf(order.values()));
+    return List.copyOf(order.values());
+  }
+
+  private List<Planned.Sought> soughtTexts() throws IOException, InterruptedException {
+    List<Planned.Sought> sought = new ArrayList<>();
+    for (Scope.Filtered filtered : scope.filters()) {
+      Route route = filtered.route();
+      Question.Filter filter = filtered.filter();
+      if (filter.op().matchesExactly() && main.typeOf(route).kind() == Kind.TEXT) {
+        Plan.Side own =
+            planValues(context, route.dimension(), Optional.empty())
+                .blocks()
+                .getFirst()
+                .sides()
+                .getFirst();
+        sought.add(
+            new Planned.Sought(
+                route.dimension().name(),
+                own.home(),
+                own.groups().getFirst(),
+                filter.op().values(filter).stream().map(JsonNode::asString).toList()));
+      }
+    }
+    return sought;
+  }
+
+  /// A calculation can only move, or reach past, the filters on the time that it goes by.
+  private List<String> warnings() {
+    boolean looksBack =
+        question.calculations().stream()
+            .anyMatch(calculation -> calculation.kind().looksBeforeTheStart());
+    if (!looksBack) {
+      return List.of();
+    }
+    Route time = scope.dimensions().get(scope.period("")).route();
+    boolean isCalendarTable = !time.shown().isEmpty();
+    return scope.filters().stream()
+        .map(filtered -> filtered.route().dimension())
+        .filter(other -> !other.name().equals(time.dimension().name()))
+        .filter(
+            other ->
+                other.field().isTime()
+                    || (isCalendarTable && other.dataset().equals(time.dimension().dataset())))
+        .map(
+            other ->
+                "The filter on %s may also hide the earlier periods that a calculation needs. To set the range, filter on %s."
+                    .formatted(other.name(), time.dimension().name()))
+        .distinct()
+        .toList();
   }
 }

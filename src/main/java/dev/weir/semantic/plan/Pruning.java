@@ -14,6 +14,7 @@ import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
@@ -26,9 +27,10 @@ public final class Pruning {
 
   /// Only the home is pruned. In a joined table, a missing row would turn into NULLs that `is_null`
   /// then keeps.
-  public static org.apache.iceberg.expressions.Expression of(Plan.Side side) {
-    return side.conditions().stream()
-        .map(condition -> restate(condition, side.home()))
+  public static org.apache.iceberg.expressions.Expression of(
+      Plan.Source home, List<Expression> conditions) {
+    return conditions.stream()
+        .map(condition -> restate(condition, home))
         .reduce(Expressions.alwaysTrue(), Expressions::and);
   }
 
@@ -44,7 +46,11 @@ public final class Pruning {
     List<Object> values =
         operands.stream()
             .skip(1)
-            .flatMap(operand -> literal(((Parameter) operand).value(), type).stream())
+            .flatMap(
+                operand ->
+                    operand instanceof Parameter parameter
+                        ? literal(parameter.value(), type).stream()
+                        : Stream.empty())
             .toList();
     if (values.size() < operands.size() - 1 || !type.isPrimitiveType()) {
       return Expressions.alwaysTrue();

@@ -44,7 +44,7 @@ record Route(Model.Dimension dimension, SequencedMap<String, List<Relationship>>
     return new Route(dimension, paths);
   }
 
-  static List<Relationship> path(
+  private static List<Relationship> path(
       JoinGraph joins, Dataset home, Dataset target, String field, List<String> via) {
     List<List<Relationship>> paths = joins.shortest(home.name(), target.name(), Set.copyOf(via));
     if (paths.isEmpty()) {

@@ -11,27 +11,29 @@ import dev.weir.semantic.expression.SemanticCode;
 import dev.weir.semantic.expression.ValueType;
 import dev.weir.semantic.model.JoinGraph;
 import dev.weir.semantic.model.Tables;
+import dev.weir.semantic.ossie.Extras;
 import dev.weir.semantic.ossie.Ossie;
 import dev.weir.semantic.ossie.Ossie.Dataset;
 import dev.weir.semantic.ossie.Ossie.Relationship;
 import dev.weir.tool.Refusal;
 import java.io.IOException;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /// Builds one side of a plan, joining a table only when something reads it.
 final class SideBuilder {
+  private final Context context;
   private final Tables tables;
-  private final Typer typer;
-  private final Instant now;
   private final Dataset home;
   private final Map<List<Relationship>, Plan.Source> sources = new LinkedHashMap<>();
   private final List<Plan.Join> joins = new ArrayList<>();
@@ -39,10 +41,11 @@ final class SideBuilder {
   private final List<Expression> conditions = new ArrayList<>();
   private final SortedMap<Integer, Aggregate> measures = new TreeMap<>();
 
-  SideBuilder(Tables tables, Typer typer, Instant now, Dataset home) {
-    this.tables = tables;
-    this.typer = typer;
-    this.now = now;
+  private Optional<Plan.Snapshot> snapshot = Optional.empty();
+
+  SideBuilder(Context context, Dataset home) {
+    this.context = context;
+    this.tables = context.tables();
     this.home = home;
     sources.put(List.of(), new Plan.Source(home.name(), tables.table(home)));
   }
@@ -50,8 +53,8 @@ final class SideBuilder {
   /// A dimension's formula over this side's rows.
   Expression read(Route route) throws IOException, InterruptedException {
     Plan.Source source = source(requireNonNull(route.paths().get(home.name())));
-    return Clocks.stopped(
-        tables.field(route.dimension().dataset(), route.dimension().field(), source.name()), now);
+    return context.withoutClock(
+        tables.field(route.dimension().dataset(), route.dimension().field(), source.name()));
   }
 
   /// An aggregate of a metric's, over this side's rows.
@@ -65,14 +68,14 @@ final class SideBuilder {
           tables.fieldOrColumn(
               dataset,
               name.withoutQualifier(),
-              source(pathOf(metric, dataset)).name(),
+              source(pathOf("Metric '" + metric.name() + "'", dataset)).name(),
               "Metric '" + metric.name() + "'"));
     }
     return interpolating(
         aggregate.mapChildren(
             child ->
-                Clocks.stopped(
-                    child.replace(Name.class, name -> requireNonNull(meanings.get(name))), now)));
+                context.withoutClock(
+                    child.replace(Name.class, name -> requireNonNull(meanings.get(name))))));
   }
 
   ValueType typeOf(Expression expression) throws IOException, InterruptedException {
@@ -85,7 +88,7 @@ final class SideBuilder {
       return ValueType.ofIceberg(
           Tables.resolve(source.table(), stored).orElseThrow().type().toString());
     }
-    return typer.typeOf(expression, List.copyOf(sources.values()));
+    return context.typer().typeOf(expression, List.copyOf(sources.values()));
   }
 
   void groupBy(Expression dimension) {
@@ -100,23 +103,75 @@ final class SideBuilder {
     measures.put(number, aggregate);
   }
 
+  /// The expression, and the keys that this side's joins make equal to it.
+  Set<Expression> equalTo(Expression value) {
+    Set<Expression> equal = new HashSet<>(Set.of(value));
+    for (Plan.Join join : joins) {
+      for (int index = 0; index < join.to().size(); index++) {
+        List<Expression> pair = List.of(join.from().get(index), join.to().get(index));
+        if (pair.contains(value)) {
+          equal.addAll(pair);
+        }
+      }
+    }
+    return equal;
+  }
+
+  /// Keeps the rows at one time of each period. Only the dimensions and filters that follow from
+  /// that time decide which, so it is the same for every group. Call it after those are in place.
+  void keepOnly(Extras.Snapshot declared) throws IOException, InterruptedException {
+    Dataset dataset = tables.model().dataset(declared.dataset());
+    Expression time =
+        context.withoutClock(
+            tables.fieldOrColumn(
+                dataset,
+                List.of(declared.field()),
+                source(pathOf("A snapshot metric", dataset)).name(),
+                "A snapshot metric"));
+    Set<Stored> timeColumns = new HashSet<>(time.find(Stored.class));
+    Set<String> calendars = new HashSet<>();
+    Predicate<Expression> followsFromTime =
+        expression ->
+            expression.find(Stored.class).stream()
+                .allMatch(
+                    column -> timeColumns.contains(column) || calendars.contains(column.source()));
+    for (Plan.Join join : joins) {
+      boolean holdsTime =
+          time.find(Stored.class).stream()
+              .anyMatch(column -> column.source().equals(join.target().name()));
+      if (holdsTime || join.from().stream().allMatch(followsFromTime)) {
+        calendars.add(join.target().name());
+        join.from().forEach(key -> timeColumns.addAll(key.find(Stored.class)));
+      }
+    }
+    Fold take = declared.take() == Extras.Take.LAST ? Fold.MAX : Fold.MIN;
+    snapshot =
+        Optional.of(
+            new Plan.Snapshot(
+                time,
+                take,
+                groups.stream().filter(followsFromTime).toList(),
+                conditions.stream().filter(followsFromTime).toList()));
+  }
+
   Plan.Side build() {
     return new Plan.Side(
         requireNonNull(sources.get(List.of())),
         List.copyOf(joins),
         List.copyOf(groups),
         List.copyOf(conditions),
-        measures);
+        measures,
+        snapshot);
   }
 
-  private List<Relationship> pathOf(Ossie.Metric metric, Dataset dataset) {
+  private List<Relationship> pathOf(String owner, Dataset dataset) {
     List<List<Relationship>> paths =
         tables.model().joins().shortest(home.name(), dataset.name(), Set.of());
     if (paths.size() != 1) {
       throw Refusal.of(
               SemanticCode.AMBIGUOUS_JOIN,
-              "Metric '%s' reads %s, which %s reaches in several ways: %s.",
-              metric.name(),
+              "%s reads %s, which %s reaches in several ways: %s.",
+              owner,
               dataset.name(),
               home.name(),
               paths.stream().map(JoinGraph::names).toList())
@@ -160,20 +215,18 @@ final class SideBuilder {
     List<Expression> right = new ArrayList<>();
     for (int index = 0; index < step.toColumns().size(); index++) {
       left.add(
-          Clocks.stopped(
+          context.withoutClock(
               tables.fieldOrColumn(
                   tables.model().dataset(step.from()),
                   List.of(step.fromColumns().get(index)),
                   from.name(),
-                  owner),
-              now));
+                  owner)));
       right.add(
           comparableTo(
               left.getLast(),
-              Clocks.stopped(
+              context.withoutClock(
                   tables.fieldOrColumn(
-                      dataset, List.of(step.toColumns().get(index)), target.name(), owner),
-                  now)));
+                      dataset, List.of(step.toColumns().get(index)), target.name(), owner))));
     }
     joins.add(new Plan.Join(target, left, right, dataset.name(), step.toColumns()));
     return target;

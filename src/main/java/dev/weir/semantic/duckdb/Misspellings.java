@@ -1,0 +1,89 @@
+package dev.weir.semantic.duckdb;
+
+import static java.util.stream.Collectors.joining;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.base.Suppliers;
+import dev.weir.engine.Result;
+import dev.weir.engine.Session;
+import dev.weir.semantic.expression.Expression;
+import dev.weir.semantic.plan.Planned;
+import dev.weir.table.Rows;
+import dev.weir.table.Value;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/// Finds the texts in a question's filters that match no value at all, as they would otherwise pass
+/// for a true zero.
+final class Misspellings {
+  private static final int MOST_LISTED = 2000;
+  private static final int MOST_REPORTED = 5;
+  private static final int NEAREST = 3;
+  private static final long MOST_BYTES = 256 << 10;
+  private static final long MOST_REMEMBERED = 200_000;
+
+  private record Key(String tableVersion, Expression value) {}
+
+  private record Known(Set<String> values, boolean isComplete) {}
+
+  private final Supplier<Cache<Key, Known>> known =
+      Suppliers.memoize(
+          () ->
+              Caffeine.newBuilder()
+                  .maximumWeight(MOST_REMEMBERED)
+                  .weigher((Key _, Known listed) -> listed.values().size() + 1)
+                  .build());
+
+  /// A dimension's values are listed once for each state of its table. One with too many for that
+  /// is searched only if the answer found nothing.
+  List<String> warnings(Session session, List<Planned.Sought> filters, Rows answer)
+      throws InterruptedException {
+    boolean foundNothing =
+        answer.rows().stream()
+            .flatMap(List::stream)
+            .allMatch(cell -> cell.isNull() || cell.equals(Value.of(0)));
+    List<String> warnings = new ArrayList<>();
+    for (Planned.Sought sought : filters) {
+      Known listed = known(session, sought);
+      List<String> doubtful =
+          sought.texts().stream()
+              .filter(
+                  text -> (listed.isComplete() || foundNothing) && !listed.values().contains(text))
+              .distinct()
+              .limit(MOST_REPORTED - warnings.size())
+              .toList();
+      for (String text : doubtful) {
+        List<String> nearest = texts(session.query(Probes.nearest(sought, text, NEAREST), NEAREST));
+        if (!nearest.contains(text)) {
+          String shown = nearest.stream().map("'%.200s'"::formatted).collect(joining(", "));
+          warnings.add(
+              "%s has no value '%.200s'.%s"
+                  .formatted(
+                      sought.dimension(),
+                      text,
+                      nearest.isEmpty() ? "" : " The nearest are " + shown + "."));
+        }
+      }
+    }
+    return warnings;
+  }
+
+  private Known known(Session session, Planned.Sought sought) throws InterruptedException {
+    Key key = new Key(sought.source().table().version(), sought.value());
+    Known listed = known.get().getIfPresent(key);
+    if (listed == null) {
+      Result values =
+          session.query(Probes.spellings(sought, MOST_LISTED + 1), MOST_LISTED, MOST_BYTES);
+      listed = new Known(Set.copyOf(texts(values)), !values.hasMore());
+      known.get().put(key, listed);
+    }
+    return listed;
+  }
+
+  private static List<String> texts(Result result) {
+    return result.rows().rows().stream().map(row -> row.getFirst().text()).toList();
+  }
+}
