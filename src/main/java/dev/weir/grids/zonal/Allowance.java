@@ -36,6 +36,10 @@ final class Allowance {
             limit / BYTES_PER_VALUE / Math.max(1, distributions), FEWEST_VALUES, MOST_VALUES));
   }
 
+  boolean isForEveryValue() {
+    return valuesEach == Integer.MAX_VALUE;
+  }
+
   /// How many values a distribution may tell apart.
   int valuesEach() {
     return valuesEach;
@@ -46,7 +50,7 @@ final class Allowance {
       throw Refusal.of(
               CommonCode.TOO_LARGE,
               "An exact %s over these polygons needs more than the %,d MB that a call may use.",
-              valuesEach == Integer.MAX_VALUE ? "mode" : "percentile",
+              isForEveryValue() ? "mode" : "percentile",
               limit >> 20)
           .next(
               "Ask about fewer or smaller polygons, or a shorter time. A mode suits classes, not"

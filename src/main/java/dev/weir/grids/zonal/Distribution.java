@@ -1,14 +1,16 @@
 package dev.weir.grids.zonal;
 
 import java.util.Arrays;
-import org.jspecify.annotations.Nullable;
+import java.util.SplittableRandom;
 
-/// The weight of each distinct value, in an open-addressed table of bounded size.
+/// Values with their weights, in bounded memory.
 ///
-/// When there are more values than its [Allowance], it drops their last bits and so becomes a
-/// histogram. A percentile is then only known to lie in one [Bracket], and another pass over the
-/// cells counts the values of that bracket alone. That is a radix selection: exact, in little
-/// memory, and usually in two passes however many cells there are.
+/// It begins as a plain list, which is all that most polygons need. When that is full it becomes an
+/// open-addressed table of the distinct values. When even those are more values than its
+/// [Allowance], it drops their last bits and so becomes a histogram. A percentile is then only
+/// known to lie in one [Bracket], and another pass over the cells counts the values of that bracket
+/// alone. That is a radix selection: exact, in little memory, and usually in two passes however
+/// many cells there are.
 final class Distribution implements Weights.Sample {
   /// Weights that differ by less than this share differ by rounding alone.
   private static final double ROUNDING = 1e-10;
@@ -18,8 +20,7 @@ final class Distribution implements Weights.Sample {
   private static final int BITS_DROPPED_AT_ONCE = 4;
   private static final long GOLDEN_RATIO = 0x9e3779b97f4a7c15L;
 
-  /// A value and a weight for each slot, and half a value for the sorted copy.
-  private static final int BYTES_PER_SLOT = 20;
+  private static final int BYTES_PER_SLOT = 2 * Double.BYTES;
 
   private final Allowance allowance;
 
@@ -32,10 +33,11 @@ final class Distribution implements Weights.Sample {
   /// Every bit that is set in some value.
   private long usedBits;
 
-  private double @Nullable [] sorted;
+  private boolean isList;
 
   Distribution(Allowance allowance) {
     this.allowance = allowance;
+    isList = !allowance.isForEveryValue();
   }
 
   boolean isEmpty() {
@@ -44,16 +46,30 @@ final class Distribution implements Weights.Sample {
 
   @Override
   public void add(double value, double area) {
+    usedBits |= Double.doubleToRawLongBits(value);
+    if (isList && size < allowance.valuesEach()) {
+      append(value, area);
+      return;
+    }
+    if (isList || 4 * size >= table.length) {
+      rebuild(droppedBits);
+    }
     while (size >= allowance.valuesEach() && droppedBits < SIGNIFICAND_BITS) {
       // A float that was widened ends in 29 zeros, and dropping those would gain nothing.
       int zeros = Math.max(droppedBits, Long.numberOfTrailingZeros(usedBits));
-      rebuild(table.length / 2, Math.min(SIGNIFICAND_BITS, zeros + BITS_DROPPED_AT_ONCE));
+      rebuild(Math.min(SIGNIFICAND_BITS, zeros + BITS_DROPPED_AT_ONCE));
     }
-    if (4 * size >= table.length) {
-      rebuild(Math.max(FIRST_SLOTS, table.length), droppedBits);
-    }
-    usedBits |= Double.doubleToRawLongBits(value);
     put(value, area);
+  }
+
+  private void append(double value, double weight) {
+    if (2 * size == table.length) {
+      int more = Math.max(FIRST_SLOTS, size);
+      allowance.take((long) more * BYTES_PER_SLOT);
+      table = Arrays.copyOf(table, 2 * (size + more));
+    }
+    table[2 * size] = value + 0.0;
+    table[2 * size++ + 1] = weight;
   }
 
   private void put(double value, double weight) {
@@ -76,7 +92,9 @@ final class Distribution implements Weights.Sample {
     return at;
   }
 
-  private void rebuild(int slots, int bitsToDrop) {
+  private void rebuild(int bitsToDrop) {
+    int slots = Math.max(FIRST_SLOTS, 4 * Integer.highestOneBit(size));
+    isList = false;
     allowance.take((long) slots * BYTES_PER_SLOT);
     double[] old = table;
     table = new double[2 * slots];
@@ -88,7 +106,7 @@ final class Distribution implements Weights.Sample {
   /// Takes in another distribution, which is spent by that.
   void absorb(Distribution other) {
     if (other.droppedBits > droppedBits) {
-      rebuild(table.length / 2, other.droppedBits);
+      rebuild(other.droppedBits);
     }
     pour(other.table, this);
   }
@@ -108,27 +126,69 @@ final class Distribution implements Weights.Sample {
 
   /// Where the running weight first reaches this share of the total.
   Bracket percentile(double percent) {
-    double total = 0;
-    for (int at = 1; at < table.length; at += 2) {
-      total += table[at];
-    }
+    double total = weightOf(0, table.length / 2);
     return reaching(
         percent == 100 ? Double.POSITIVE_INFINITY : total * percent / 100 * (1 - ROUNDING));
   }
 
-  /// Where the running weight first reaches `weight`, or else the last value.
+  /// Where the running weight first reaches `weight`, or else the last value, by quickselect. It
+  /// reorders the entries, so none may be added afterwards.
   Bracket reaching(double weight) {
-    double[] values = sorted();
-    double left = weight;
-    int index = 0;
-    for (; index < size - 1; index++) {
-      double next = table[find(values[index]) + 1];
-      if (next >= left) {
-        break;
+    for (int slot = 0, packed = 0; !isList && packed < size; slot++) {
+      if (table[2 * slot + 1] != 0) {
+        swap(slot, packed++);
       }
-      left -= next;
     }
-    return new Bracket(values[index], droppedBits, left);
+    SplittableRandom pivots = new SplittableRandom(size);
+    double left = weight;
+    int from = 0;
+    int to = size;
+    while (true) {
+      double pivot = table[2 * pivots.nextInt(from, to)];
+      int below =
+          gatherUpTo(Math.nextDown(pivot), from, pivot == Double.NEGATIVE_INFINITY ? from : to);
+      double lighter = weightOf(from, below);
+      if (below > from && lighter >= left) {
+        to = below;
+        continue;
+      }
+      left -= lighter;
+      from = gatherUpTo(pivot, below, to);
+      double equal = weightOf(below, from);
+      if (from == to || equal >= left) {
+        return new Bracket(pivot, droppedBits, left);
+      }
+      left -= equal;
+    }
+  }
+
+  /// Moves the values up to `limit` to the front of a range, and says where they end. It always
+  /// swaps, as a branch here would be mispredicted half the time.
+  private int gatherUpTo(double limit, int from, int to) {
+    int end = from;
+    for (int slot = from; slot < to; slot++) {
+      double value = table[2 * slot];
+      swap(slot, end);
+      end += value <= limit ? 1 : 0;
+    }
+    return end;
+  }
+
+  private void swap(int one, int other) {
+    double value = table[2 * one];
+    double weight = table[2 * one + 1];
+    table[2 * one] = table[2 * other];
+    table[2 * one + 1] = table[2 * other + 1];
+    table[2 * other] = value;
+    table[2 * other + 1] = weight;
+  }
+
+  private double weightOf(int from, int to) {
+    double total = 0;
+    for (int slot = from; slot < to; slot++) {
+      total += table[2 * slot + 1];
+    }
+    return total;
   }
 
   /// The heaviest value, and of several the smallest. The allowance must be for every value.
@@ -144,19 +204,5 @@ final class Distribution implements Weights.Sample {
       }
     }
     return mode;
-  }
-
-  private double[] sorted() {
-    if (sorted == null) {
-      sorted = new double[size];
-      int next = 0;
-      for (int at = 0; at < table.length; at += 2) {
-        if (table[at + 1] != 0) {
-          sorted[next++] = table[at];
-        }
-      }
-      Arrays.sort(sorted);
-    }
-    return sorted;
   }
 }

@@ -174,7 +174,9 @@ class ClippingTest {
                         .transform(each))
             .toList();
     List<String> metrics =
-        new ArrayList<>(List.of("count", "sum", "mean", "stddev", "median", "p90", "mode"));
+        new ArrayList<>(List.of("count", "sum", "mean", "stddev", "median", "p90"));
+    // A mode changes how the values are kept, so percentiles are tried with and without one.
+    metrics.addAll(seed % 2 == 0 ? List.of("mode") : List.of());
     metrics.addAll(convention.equals("area_weighted") ? List.of() : List.of("min", "max"));
 
     JsonNode answer =

@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -307,7 +308,15 @@ class ZonalStatsTest {
   @Test
   void cancellingStopsAtTheNextChunk() {
     Thread caller = Thread.currentThread();
-    Agent impatient = agent.watching(_ -> caller.interrupt());
+    Agent impatient =
+        agent.watching(
+            _ -> {
+              caller.interrupt();
+              // A helper stays in its chunk until it is stopped, so the work cannot end first.
+              while (!Thread.currentThread().isInterrupted()) {
+                LockSupport.park();
+              }
+            });
     try {
       assertThat(
               impatient.refusal(
