@@ -1,6 +1,7 @@
 #!/bin/sh
 # Writes the other files of this folder from parcels.geojson. Needs GDAL 3.12 and GeoPandas.
 set -eu
+export PROJ_NETWORK=OFF
 cd "$(dirname "$0")"
 rm -f ./*.gpkg ./*.fgb
 ogr2ogr -nlt GEOMETRY parcels.gpkg parcels.geojson
