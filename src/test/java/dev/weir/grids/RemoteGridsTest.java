@@ -1,0 +1,246 @@
+package dev.weir.grids;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.net.httpserver.HttpHandler;
+import dev.weir.testing.Agent;
+import dev.weir.testing.TestWeir;
+import dev.weir.tool.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
+
+class RemoteGridsTest {
+  static final CountingZarr GRID = new CountingZarr(200, 200, 10, "EPSG:4326", 0, 20, 0.1);
+
+  /// Rows and columns 20 to 39: four chunks, and 1% of the grid.
+  static final String WINDOW =
+      "{uri: %s, bbox: {lon_min: 2, lon_max: 4, lat_min: 16, lat_max: 18}}";
+
+  static final List<Integer> WINDOW_VALUES =
+      IntStream.range(0, 400).map(cell -> (20 + cell / 20) * 200 + 20 + cell % 20).boxed().toList();
+
+  @TempDir Path folder;
+  @AutoClose private FileServer server;
+  @AutoClose private TestWeir weir;
+  private Agent agent;
+
+  @BeforeEach
+  void start() throws IOException {
+    GRID.write(folder.resolve("open/grid.zarr"));
+    server = new FileServer(folder);
+    weir = new TestWeir(folder, Map.of("allow_urls", server.url("/open")));
+    agent = weir.owner();
+  }
+
+  static List<Integer> values(JsonNode answer) {
+    return answer.get("rows").valueStream().map(row -> row.get("value").asInt(-1)).toList();
+  }
+
+  private List<Integer> window(String path) {
+    return values(agent.ask("read_region", WINDOW, server.url(path)));
+  }
+
+  @Test
+  void aWindowFetchesOnlyItsChunksAndAgainOnlyThoseThatChanged() throws IOException {
+    assertThat(window("/open/grid.zarr")).isEqualTo(WINDOW_VALUES);
+    assertThat(server.bytesSent("/c.")).isEqualTo(4 * GRID.chunkBytes());
+
+    server.sent.clear();
+    Files.write(folder.resolve("open/grid.zarr/c.2.2"), new byte[GRID.chunkBytes()]);
+    Files.delete(folder.resolve("open/grid.zarr/c.3.3"));
+    assertThat(window("/open/grid.zarr")).startsWith(0).endsWith(-1).contains(20 * 200 + 39);
+    assertThat(server.bytesSent("/")).isEqualTo(GRID.chunkBytes());
+  }
+
+  @Test
+  void aShardGivesItsIndexAndThenNeighboursInOneRequest() throws IOException {
+    GRID.writeSharded(folder.resolve("open/shard.zarr"));
+
+    assertThat(window("/open/shard.zarr")).isEqualTo(WINDOW_VALUES);
+    assertThat(
+            server.sent.stream()
+                .filter(each -> each.uri().getPath().endsWith("c.0.0"))
+                .map(FileServer.Sent::bytes))
+        .containsExactly(400 * 16, 2 * GRID.chunkBytes(), 2 * GRID.chunkBytes());
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "hazard_predictor3.tif",
+        "ocean.nc/sst",
+        "climate_v2.zarr/packed",
+        "layouts_v3.zarr/sharded"
+      })
+  void everyFormatReadsAsItDoesFromDisk(String path) throws IOException {
+    Path data = GridCasesTest.CASES.resolve("grids/data");
+    try (FileServer cases = new FileServer(data);
+        TestWeir both = new TestWeir(data, Map.of("allow_urls", cases.url("/")))) {
+      assertThat(
+              both.owner()
+                  .ask("read_region", "{uri: %s, limit: 10000}", cases.url("/" + path))
+                  .get("rows"))
+          .isNotEmpty()
+          .isEqualTo(both.owner().ask("read_region", "{uri: %s, limit: 10000}", path).get("rows"));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {403, 500})
+  void aFailingChunkIsAnErrorAndNotAMissingOne(int status) {
+    server.handlers.put(
+        "/open/grid.zarr/c.2.3", exchange -> server.reply(exchange, status, new byte[0]));
+
+    assertThat(agent.refusal("read_region", WINDOW, server.url("/open/grid.zarr")))
+        .contains("read_failed", "c.2.3", "status " + status);
+  }
+
+  @Test
+  void aPassingFaultIsRetried() {
+    server.handlers.put(
+        "/open/grid.zarr/c.2.3",
+        exchange -> {
+          server.handlers.clear();
+          server.reply(exchange, 503, new byte[0]);
+        });
+
+    assertThat(window("/open/grid.zarr")).isEqualTo(WINDOW_VALUES);
+  }
+
+  @Test
+  void cancellingEndsAReadFromASilentServer() throws Exception {
+    CountDownLatch asked = new CountDownLatch(1);
+    CompletableFuture<String> refusal = new CompletableFuture<>();
+    server.handlers.put(
+        "/open/grid.zarr/c.2.3",
+        _ -> {
+          asked.countDown();
+          refusal.join();
+        });
+    Thread caller =
+        Thread.ofPlatform()
+            .start(
+                () ->
+                    refusal.complete(
+                        agent
+                            .attempt("read_region", WINDOW, server.url("/open/grid.zarr"))
+                            .toString()));
+    asked.await();
+    caller.interrupt();
+
+    assertThat(refusal.get()).contains("CANCELLED");
+  }
+
+  @Test
+  void aRedirectPassesTheGateToo() throws IOException {
+    Files.move(folder.resolve("open/grid.zarr/c.2.2"), folder.resolve("open/moved"));
+    server.handlers.put("/open/grid.zarr/c.2.2", redirect("../moved"));
+    assertThat(window("/open/grid.zarr")).isEqualTo(WINDOW_VALUES);
+
+    server.handlers.put("/open/grid.zarr/c.2.2", redirect(server.url("/closed/chunk")));
+    assertThat(agent.refusal("read_region", WINDOW, server.url("/open/grid.zarr")))
+        .contains("forbidden", "--allow-urls " + server.url("/closed/"));
+    assertThat(server.sent).noneMatch(each -> each.uri().getPath().startsWith("/closed"));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "/opened/a.tif",
+        "/open/../a.tif",
+        "/open/%2e%2e/a.tif",
+        "/open/..%2fa.tif",
+        "/open/%252e%252e/a.tif"
+      })
+  void aUrlOutsideThePrefixIsNeverAskedFor(String path) {
+    assertThat(agent.refusal("describe_dataset", "{uri: %s}", server.url(path)))
+        .startsWith("forbidden");
+    assertThat(server.sent).isEmpty();
+  }
+
+  @Test
+  void aRemoteItemCannotPointToALocalFile() throws IOException {
+    Files.writeString(
+        folder.resolve("open/item.json"),
+        item(1, folder.resolve("open/grid.zarr").toUri().toString()).toString());
+
+    assertThat(agent.refusal("read_region", "{uri: %s}", server.url("/open/item.json")))
+        .startsWith("forbidden");
+  }
+
+  @Test
+  void aSearchPassesOnItsBoxAndFollowsEveryPage() {
+    server.handlers.put(
+        "/open/search",
+        exchange -> {
+          boolean isPost = exchange.getRequestMethod().equals("POST");
+          int page =
+              isPost
+                  ? Json.MAPPER.readTree(exchange.getRequestBody()).get("page").asInt()
+                  : exchange.getRequestURI().getQuery().equals("page=2") ? 2 : 1;
+          String links =
+              List.of(
+                      "[{rel: 'next', href: '?page=2'}]",
+                      "[{rel: 'next', href: 'search', method: 'POST', body: {page: 3}}]",
+                      "[]")
+                  .get(page - 1);
+          server.reply(
+              exchange,
+              200,
+              Agent.json(
+                      "{type: 'FeatureCollection', features: [%s], links: %s}",
+                      item(4 - page, "grid.zarr"), Agent.json(links))
+                  .toString()
+                  .getBytes(UTF_8));
+        });
+    String search = server.url("/open/search?collections=depth");
+
+    JsonNode answer =
+        agent.ask(
+            "read_region",
+            "{uri: %s, time: {min: '2024-01-01'}, bbox: {lon_min: 2, lon_max: 2.1, lat_min: 17.9,"
+                + " lat_max: 18}}",
+            search);
+
+    assertThat(answer.findValuesAsString("time_iso"))
+        .containsExactly("2024-01-01T00:00:00Z", "2024-01-02T00:00:00Z", "2024-01-03T00:00:00Z");
+    assertThat(values(answer)).containsOnly(20 * 200 + 20);
+    assertThat(server.sent.getFirst().uri().getQuery())
+        .isEqualTo(
+            "collections=depth&bbox=2.0,17.9,2.1,18.0&limit=100&datetime=2024-01-01T00:00:00Z/..");
+    assertThat(agent.refusal("read_region", "{uri: %s}", search)).contains("bbox is required");
+    assertThat(
+            agent.refusal(
+                "read_region",
+                "{uri: %s, bbox: {lon_min: 0, lon_max: 50, lat_min: 0, lat_max: 50}}",
+                search))
+        .contains("1000 square degrees");
+  }
+
+  private static JsonNode item(int day, String href) {
+    return Agent.json(
+        "{type: 'Feature', id: %s, properties: {datetime: %s}, assets: {depth: {href: %s}}}",
+        "day" + day, "2024-01-0" + day + "T00:00:00Z", href);
+  }
+
+  private HttpHandler redirect(String target) {
+    return exchange -> {
+      exchange.getResponseHeaders().set("Location", target);
+      server.reply(exchange, 302, new byte[0]);
+    };
+  }
+}
