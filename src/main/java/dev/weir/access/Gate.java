@@ -22,10 +22,13 @@ import java.util.regex.Pattern;
 /// A path is judged after `..` and links are resolved. Outside the readable tree, what exists and
 /// what does not get the same refusal.
 public final class Gate {
-  /// What may be read when the operator has named no tree.
-  public enum Fallback {
-    WORKSPACE,
-    NOTHING
+  /// Who the callers are.
+  public enum Audience {
+    /// Reads the workspace, unless a tree is named.
+    OWNER,
+    /// Read only a tree that is named, and never the files of a datasets project, which would show
+    /// them rows that its rules withhold.
+    USERS
   }
 
   private static final Pattern URL =
@@ -35,14 +38,21 @@ public final class Gate {
   private static final Pattern PRIVATE_NAME =
       Pattern.compile("\\.weir|\\.git|\\.env.*|weir\\.yml|weir-tmp-.*", Pattern.CASE_INSENSITIVE);
 
+  private static final Pattern PROJECT_FILE =
+      Pattern.compile(
+          "squirrels\\.ya?ml|(assets|dashboards|logs|macros|models|pyconfigs|resources|seeds|target)(/.*)?|.*\\.(db|duckdb|sqlite3?)",
+          Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
+
   private final Workspace workspace;
+  private final Audience audience;
   private final Optional<Path> tree;
 
   private final List<UrlPrefix> signed;
   private final List<UrlPrefix> unsigned;
 
-  public Gate(Workspace workspace, Settings settings, Fallback fallback) {
+  public Gate(Workspace workspace, Settings settings, Audience audience) {
     this.workspace = workspace;
+    this.audience = audience;
 
     Path root = workspace.root();
     boolean isTooWide =
@@ -51,7 +61,7 @@ public final class Gate {
         settings
             .get(GateSettings.TREE)
             .map(root::resolve)
-            .or(() -> Optional.of(root).filter(_ -> fallback == Fallback.WORKSPACE && !isTooWide));
+            .or(() -> Optional.of(root).filter(_ -> audience == Audience.OWNER && !isTooWide));
     signed = settings.get(GateSettings.URLS);
     unsigned = settings.get(GateSettings.UNSIGNED_URLS);
   }
@@ -155,7 +165,18 @@ public final class Gate {
         return false;
       }
     }
-    return true;
+    return audience == Audience.OWNER || !isProjectFile(real);
+  }
+
+  private boolean isProjectFile(Path real) {
+    return real(workspace.root())
+        .filter(real::startsWith)
+        .filter(root -> PROJECT_FILE.matcher(root.relativize(real).toString()).matches())
+        .filter(
+            root ->
+                Files.exists(root.resolve("squirrels.yml"))
+                    || Files.exists(root.resolve("squirrels.yaml")))
+        .isPresent();
   }
 
   /// Where a path leads, whether or not anything is there. A broken link leads nowhere.

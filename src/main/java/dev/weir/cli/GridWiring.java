@@ -47,7 +47,7 @@ final class GridWiring {
         new Gate(
             weir.workspace(),
             settings,
-            door == Door.HTTP ? Gate.Fallback.NOTHING : Gate.Fallback.WORKSPACE);
+            door == Door.HTTP ? Gate.Audience.USERS : Gate.Audience.OWNER);
     List<Format> files = List.of(new Tiff(), new NetCdf(), new Zarr());
     List<Format> formats = Stream.concat(Stream.of(new Stac(files)), files.stream()).toList();
     Grids grids =

@@ -3,6 +3,7 @@ package dev.weir.grids;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.cli.Door;
+import dev.weir.testing.Agent;
 import dev.weir.testing.TestWeir;
 import dev.weir.tool.Caller;
 import java.io.IOException;
@@ -92,6 +93,19 @@ class ReadableTreeTest {
     assertThat(weir.owner().ask("list_files", "{search: 'MAPS'}").findValuesAsString("path"))
         .containsExactly("maps/a.tif");
     assertThat(weir.owner().ask("list_files", "{limit: 1}").get("truncated").asBoolean()).isTrue();
+  }
+
+  @Test
+  void overHttpTheFilesOfADatasetsProjectAreNotRead() throws IOException {
+    Files.copy(SAMPLE, Files.createDirectory(folder.resolve("seeds")).resolve("a.tif"));
+    try (TestWeir wide = new TestWeir(folder, Map.of("allow_path", "."))) {
+      Agent user = wide.agent(Caller.OWNER, Door.HTTP);
+      assertThat(user.ask("describe_dataset", "{uri: 'seeds/a.tif'}").get("metadata")).hasSize(1);
+
+      Files.writeString(folder.resolve("squirrels.yml"), "");
+      assertThat(user.refusal("describe_dataset", "{uri: 'seeds/a.tif'}")).startsWith("forbidden");
+      assertThat(user.ask("describe_dataset", "{uri: 'outside.tif'}").get("metadata")).hasSize(1);
+    }
   }
 
   @Test

@@ -146,6 +146,40 @@ class RemoteGridsTest {
   }
 
   @Test
+  void aSilentServerIsGivenUpOn() {
+    CompletableFuture<Boolean> isOver = new CompletableFuture<>();
+    server.handlers.put("/open/a.tif", _ -> isOver.join());
+    try (TestWeir hasty =
+        new TestWeir(
+            folder, Map.of("allow_urls", server.url("/"), "remote_timeout_seconds", "0.05"))) {
+      assertThat(hasty.owner().refusal("describe_dataset", "{uri: %s}", server.url("/open/a.tif")))
+          .contains("4 attempts", "did not answer in time");
+    } finally {
+      isOver.complete(true);
+    }
+  }
+
+  @Test
+  void oneTileOfATiffCostsItsHeadAndThatTile() throws IOException {
+    Path data = GridCasesTest.CASES.resolve("grids/data");
+    try (FileServer cases = new FileServer(data);
+        TestWeir remote = new TestWeir(data, Map.of("allow_urls", cases.url("/")))) {
+      remote.owner().ask("describe_dataset", "{uri: %s}", cases.url("/three_bands.tif"));
+      int head = cases.sent.size();
+      cases.sent.clear();
+      remote
+          .owner()
+          .ask(
+              "extract_point_timeseries",
+              "{uri: %s, lon: 12, lat: 46}",
+              cases.url("/three_bands.tif"));
+
+      assertThat(head).isEqualTo(2);
+      assertThat(cases.sent.stream().filter(each -> each.bytes() > 0)).hasSize(1);
+    }
+  }
+
+  @Test
   void aRedirectPassesTheGateToo() throws IOException {
     Files.move(folder.resolve("open/grid.zarr/c.2.2"), folder.resolve("open/moved"));
     server.handlers.put("/open/grid.zarr/c.2.2", redirect("../moved"));

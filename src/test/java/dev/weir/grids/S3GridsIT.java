@@ -3,7 +3,6 @@ package dev.weir.grids;
 import static dev.weir.grids.RemoteGridsTest.GRID;
 import static dev.weir.grids.RemoteGridsTest.WINDOW;
 import static dev.weir.grids.RemoteGridsTest.WINDOW_VALUES;
-import static dev.weir.grids.RemoteGridsTest.values;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -14,8 +13,10 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -43,6 +44,12 @@ class S3GridsIT {
     GRID.write(folder.resolve("buckets/maps/open/grid.zarr"));
     GRID.writeSharded(folder.resolve("buckets/maps/open/shard.zarr"));
     Files.delete(folder.resolve("buckets/maps/open/grid.zarr/c.3.3"));
+    // S3Proxy serves to anyone what all users of the machine may read.
+    try (Stream<Path> files = Files.walk(folder.resolve("buckets/maps/open"))) {
+      for (Path file : files.toList()) {
+        Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwx------"));
+      }
+    }
     int port;
     try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
       port = free.getLocalPort();
@@ -93,9 +100,13 @@ class S3GridsIT {
     try (TestWeir weir =
         new TestWeir(folder, Map.of("s3_endpoint", endpoint, "allow_urls", "s3://maps/open/"))) {
       for (int call = 0; call < 2; call++) {
-        assertThat(values(weir.owner().ask("read_region", WINDOW, "s3://maps/open/shard.zarr")))
+        assertThat(
+                RemoteGridsTest.values(
+                    weir.owner().ask("read_region", WINDOW, "s3://maps/open/shard.zarr")))
             .isEqualTo(WINDOW_VALUES);
-        assertThat(values(weir.owner().ask("read_region", WINDOW, "s3://maps/open/grid.zarr")))
+        assertThat(
+                RemoteGridsTest.values(
+                    weir.owner().ask("read_region", WINDOW, "s3://maps/open/grid.zarr")))
             .startsWith(WINDOW_VALUES.getFirst())
             .endsWith(-1);
       }
