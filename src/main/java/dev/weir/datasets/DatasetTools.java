@@ -159,7 +159,10 @@ public final class DatasetTools {
     Result result =
         visit.result(dataset, selections("parameters", request.parameters()), request.sqlQuery());
     Optional<String> handle = handle(call, visit.user(), dataset, result.table());
-    Page page = result.page(paging, handle);
+    Page page =
+        request.limit().isPresent()
+            ? result.page(paging, handle)
+            : result.briefPage(paging, handle);
     return new Headers(call.headers()).wantsFullDataset()
         ? new TwoForms(
             page, result.page(new Paging(request.orientation(), 0, Long.MAX_VALUE), handle))

@@ -94,9 +94,8 @@ final class LiveProject {
                   Duration.between(start, clock.instant()).multipliedBy(PAUSE_PER_LOOK)));
       if (!now.equals(files)) {
         reload(now);
-        files = now;
       }
-    } catch (IOException | UncheckedIOException e) {
+    } catch (IOException e) {
       // A cancelled call must not pass for a broken edit. Either way, the next look tries again.
       if (!Thread.currentThread().isInterrupted()) {
         keepLast("A file could not be read: " + e);
@@ -108,6 +107,9 @@ final class LiveProject {
   private void reload(ProjectFiles now) throws IOException {
     try {
       Project project = loader.load(now);
+      if (!ProjectFiles.scan(root).equals(now)) {
+        throw Refusal.of(DatasetCode.INVALID_PROJECT, "Its files were still being written.");
+      }
       ProjectInfo before = state.project().manifest().info();
       ProjectInfo after = project.manifest().info();
       if (!before.name().equals(after.name()) || before.majorVersion() != after.majorVersion()) {
@@ -120,7 +122,13 @@ final class LiveProject {
       LOG.info("Reloaded the datasets project");
     } catch (Refusal refusal) {
       keepLast(refusal.getMessage());
+    } catch (UncheckedIOException e) {
+      throw e.getCause();
+    } catch (RuntimeException e) {
+      LOG.error("Could not read the edited project", e);
+      keepLast("Weir failed to read it, and the log says how.");
     }
+    files = now;
   }
 
   private void keepLast(String fault) {

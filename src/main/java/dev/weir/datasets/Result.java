@@ -2,21 +2,42 @@ package dev.weir.datasets;
 
 import dev.weir.datasets.models.ColumnInfo;
 import dev.weir.datasets.project.DatasetCode;
-import dev.weir.table.Column;
+import dev.weir.table.RowLimit;
+import dev.weir.table.Rows;
 import dev.weir.table.Table;
 import dev.weir.table.Value;
 import dev.weir.tool.Refusal;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /// All the rows of an answer, from which pages are cut.
 ///
 /// @param declared the columns that the model's YAML describes
 /// @param mostRows the output cap, which limits a page and not the result
 record Result(Table table, List<ColumnInfo> declared, List<String> warnings, int mostRows) {
-  Result {
-    table = WithoutRowNumbers.of(table);
+  /// Cuts a page for which the caller gave no limit to what fits in a model's context.
+  Page briefPage(Paging paging, Optional<String> handle) {
+    int wanted = Math.toIntExact(paging.rowsOf(table.rowCount()));
+    List<List<Value>> rows =
+        IntStream.range(0, wanted).mapToObj(index -> table.row(paging.offset() + index)).toList();
+    int fitting =
+        RowLimit.of(Optional.empty(), wanted)
+            .head(new Rows(table.columns(), rows), row -> row)
+            .size();
+    if (fitting == wanted) {
+      return page(paging, handle);
+    }
+    String warning =
+        "The rows are long, so only %d are shown. Give a limit, or pick columns with sql_query."
+            .formatted(fitting);
+    return new Result(
+            table,
+            declared,
+            Stream.concat(warnings.stream(), Stream.of(warning)).toList(),
+            mostRows)
+        .page(new Paging(paging.orientation(), paging.offset(), fitting), handle);
   }
 
   Page page(Paging paging) {
@@ -36,44 +57,5 @@ record Result(Table table, List<ColumnInfo> declared, List<String> warnings, int
                   + " with SQL.");
     }
     return new Page(this, paging, handle);
-  }
-
-  /// Pages number their rows anew, so a model's own column of that name gives way.
-  private record WithoutRowNumbers(Table whole, int dropped) implements Table {
-    static Table of(Table table) {
-      int position = table.columns().stream().map(Column::name).toList().indexOf(Page.ROW_NUMBER);
-      return position < 0 ? table : new WithoutRowNumbers(table, position);
-    }
-
-    @Override
-    public List<Column> columns() {
-      return rest(whole.columns());
-    }
-
-    @Override
-    public long rowCount() {
-      return whole.rowCount();
-    }
-
-    @Override
-    public Value cell(long row, int column) {
-      return row(row).get(column);
-    }
-
-    @Override
-    public List<Value> row(long row) {
-      return rest(whole.row(row));
-    }
-
-    @Override
-    public long bytes() {
-      return whole.bytes();
-    }
-
-    private <T> List<T> rest(List<T> items) {
-      List<T> rest = new ArrayList<>(items);
-      rest.remove(dropped);
-      return rest;
-    }
   }
 }

@@ -119,7 +119,8 @@ final class Visit {
             dataset.model(),
             variables(selections, dataset.configurables(), placeholders),
             placeholders);
-    ResultCache.Entry whole = project.results().get(plan.key(), () -> models.run(call, plan));
+    ResultCache.Entry whole =
+        project.results().get(plan.key(), () -> WithoutRowNumbers.of(models.run(call, plan)));
     Optional<String> query = sql.filter(text -> !text.isBlank());
     Table table = query.isPresent() ? queried(whole, query.get()) : whole.table();
     return new Result(
@@ -145,16 +146,18 @@ final class Visit {
     Table table =
         project.models().queryModels(call, sql, everyVariable(given, placeholders), placeholders);
     return new Result(
-        table, List.of(), warnings(List.of()), project.environment().mostRowsOutput());
+        WithoutRowNumbers.of(table),
+        List.of(),
+        warnings(List.of()),
+        project.environment().mostRowsOutput());
   }
 
   Compiled compiled(String model, Map<String, JsonNode> given)
       throws IOException, InterruptedException {
     requireElevated("see a model's SQL");
     Placeholders placeholders = new Placeholders();
-    return project
-        .models()
-        .compile(call, Names.normal(model), everyVariable(given, placeholders), placeholders);
+    String name = project.models().find(model).isPresent() ? model : Names.normal(model);
+    return project.models().compile(call, name, everyVariable(given, placeholders), placeholders);
   }
 
   void build() throws IOException, InterruptedException {

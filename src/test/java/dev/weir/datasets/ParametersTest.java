@@ -364,6 +364,34 @@ class ParametersTest {
   }
 
   @Test
+  void rowsMergeInTheirOwnOrderAndThenSortInTheColumnsType(@TempDir Path other) {
+    try (Shop ranked =
+        new Shop(
+            other,
+            """
+            --- squirrels.yml
+            project_variables: {name: shop, major_version: 1}
+            shared: &ranks {source: seeds, table_or_query: ranks, id_col: id, options_col: id}
+            parameters:
+              - {type: SingleSelectParameter, factory: CreateFromSource, arguments: {name: by_id, label: A, data_source: *ranks}}
+              - {type: SingleSelectParameter, factory: CreateFromSource, arguments: {name: by_rank, label: B, data_source: {<<: *ranks, order_by_col: rank}}}
+              - {type: SingleSelectParameter, factory: CreateFromSource, arguments: {name: by_day, label: C, data_source: {<<: *ranks, order_by_col: day}}}
+            --- seeds/ranks.csv
+            id,rank,day
+            é,10.5,2025-01-02
+            a,9,2024-12-31
+            é,1,2020-01-01
+            Z,9,2025-01-10
+            b,,2025-01-01
+            ,3,2025-01-01
+            """)) {
+      assertThat(optionIds(widget(ranked.owner(), "by_id"))).containsExactly("Z", "a", "b", "é");
+      assertThat(optionIds(widget(ranked.owner(), "by_rank"))).containsExactly("b", "Z", "a", "é");
+      assertThat(optionIds(widget(ranked.owner(), "by_day"))).containsExactly("a", "b", "é", "Z");
+    }
+  }
+
+  @Test
   void aSelectOfFiftyThousandOptionsIsCheckedAndRefusedBriefly(@TempDir Path other) {
     try (Shop large =
         new Shop(

@@ -46,6 +46,7 @@ class ProjectFaultsTest {
           datasets: [{name: sales                               | is not valid YAML at line
           datasets: {{ env_vars.A                               | line 2
           connections: [{name: db}]                             | connections 'db': 'uri' is missing
+          authentication: {enforcement: required}               | Write 'auth_type: required'
           packages: [{git: somewhere, revision: main}]          | Copy their macros
           user_fields: [{name: access_level}]                   | every user has 'access_level' already
           user_fields: [{name: role, choices: [a], default: b}] | 'default' must be of type string, from ["a"]

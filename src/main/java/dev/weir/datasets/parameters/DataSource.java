@@ -13,7 +13,7 @@ import dev.weir.tool.Json;
 import dev.weir.tool.Refusal;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -74,11 +74,6 @@ final class DataSource {
   }
 
   Options read(Models models, Call call) throws IOException, InterruptedException {
-    List<String> order =
-        Stream.of("order_by_col", "id_col")
-            .flatMap(key -> section.optionalText(key).stream())
-            .distinct()
-            .toList();
     Table table;
     try {
       table =
@@ -87,7 +82,7 @@ final class DataSource {
               origin,
               section.optionalText("connection"),
               section.text("table_or_query"),
-              order);
+              List.of());
     } catch (Refusal refusal) {
       throw refusal.next("Parameter '%s' takes its options from there.", parameter.name());
     }
@@ -102,7 +97,7 @@ final class DataSource {
 
   private final class Rows {
     private final List<String> columns;
-    private final Collection<Merged> merged;
+    private final List<Merged> merged;
 
     Rows(Table table) {
       columns = table.columns().stream().map(Column::name).toList();
@@ -121,7 +116,10 @@ final class DataSource {
       }
       // Nothing can select a row that has no id.
       byId.remove(Value.NULL);
-      merged = byId.values();
+      Comparator<List<Value>> order =
+          Comparator.comparing(cell(section, "order_by_col"), ValueOrder::compare)
+              .thenComparing(id, ValueOrder::compare);
+      merged = byId.values().stream().sorted(Comparator.comparing(Merged::first, order)).toList();
     }
 
     List<Choice> choices() {

@@ -40,7 +40,12 @@ final class SourcedOptions {
     if (known != null && isCurrent(known)) {
       return known.options();
     }
-    reading.lockInterruptibly();
+    if (known == null || !known.build().equals(models.buildStamp())) {
+      reading.lockInterruptibly();
+    } else if (!reading.tryLock()) {
+      // They are only old, and a slow database should hold up one caller rather than all.
+      return known.options();
+    }
     try {
       known = last;
       if (known == null || !isCurrent(known)) {

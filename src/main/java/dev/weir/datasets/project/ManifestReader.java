@@ -20,6 +20,18 @@ final class ManifestReader {
   private static final Pattern PROJECT_NAME = Pattern.compile("[A-Za-z0-9_-]+");
   private static final Pattern WORD = Pattern.compile("[A-Za-z]+");
 
+  /// Test sets serve only Squirrels' `compile` command, so they change no answer.
+  private static final List<String> TOP_KEYS =
+      List.of(
+          "project_variables",
+          "connections",
+          "configurables",
+          "user_fields",
+          "parameters",
+          "datasets",
+          "packages",
+          "selection_test_sets");
+
   private enum SignIn {
     OPTIONAL,
     REQUIRED
@@ -28,16 +40,7 @@ final class ManifestReader {
   private ManifestReader() {}
 
   static Manifest read(Section file, Path root, Environment environment) {
-    // Test sets serve only Squirrels' `compile` command, so they change no answer.
-    file.allowing(
-        "project_variables",
-        "connections",
-        "configurables",
-        "user_fields",
-        "parameters",
-        "datasets",
-        "packages",
-        "selection_test_sets");
+    checkTopKeys(file);
     if (!file.items("packages").isEmpty()) {
       throw file.fault(
           "Weir downloads no 'packages'. Copy their macros into macros/, and remove the list.");
@@ -56,6 +59,24 @@ final class ManifestReader {
         UserFields.read(byName(file, "user_fields", each -> each).values()),
         parameters,
         byName(file, "datasets", each -> dataset(each, info, parameters.keySet(), configurables)));
+  }
+
+  /// A key that is nothing like ours is let through, as Squirrels does: it may hold YAML anchors.
+  private static void checkTopKeys(Section file) {
+    if (file.has("authentication")) {
+      throw file.fault(
+          "'authentication' would have no effect. Write 'auth_type: required' under"
+              + " project_variables instead.");
+    }
+    ObjectNode likeOurs = Json.object();
+    file.json()
+        .forEachEntry(
+            (key, value) -> {
+              if (!Spelling.closest(key, TOP_KEYS).isEmpty() || key.equals("auth_type")) {
+                likeOurs.set(key, value);
+              }
+            });
+    new Section(file.place(), likeOurs).allowing(TOP_KEYS);
   }
 
   private static ProjectInfo info(Section variables, Environment environment) {

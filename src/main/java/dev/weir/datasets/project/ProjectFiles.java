@@ -66,7 +66,10 @@ public record ProjectFiles(SortedMap<String, Stamp> stamps) {
   public void requireNoPython() {
     List<String> lines =
         stamps.keySet().stream()
-            .filter(file -> file.endsWith(".py") && !file.endsWith("__init__.py"))
+            .filter(
+                file ->
+                    file.matches("(pyconfigs|models|dashboards)/.*\\.py")
+                        && !file.endsWith("__init__.py"))
             .map(file -> "  " + file + ": " + replacement(file))
             .toList();
     if (!lines.isEmpty()) {
