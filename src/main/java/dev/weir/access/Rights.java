@@ -67,6 +67,19 @@ public final class Rights {
     };
   }
 
+  /// Whether the caller administers Weir itself, and so its users.
+  public boolean isPlatformAdmin(Caller caller) {
+    return caller instanceof Caller.Owner
+        || store
+            .read(
+                database ->
+                    database.first(
+                        row -> row.getString(1),
+                        "SELECT id FROM users WHERE id = ? AND is_platform_admin",
+                        caller.id()))
+            .isPresent();
+  }
+
   /// Which tools the caller's roles can use in any team.
   public Predicate<Tool> usableTools(Caller caller) {
     List<Membership> teams = teams(caller);

@@ -4,18 +4,37 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.weir.store.Ids;
 import dev.weir.store.Names;
 import dev.weir.store.Store;
+import dev.weir.store.Transaction;
 import dev.weir.tool.Caller;
 import dev.weir.tool.CommonCode;
+import dev.weir.tool.Json;
 import dev.weir.tool.Refusal;
 import dev.weir.tool.Spelling;
 import java.util.List;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import tools.jackson.databind.node.ObjectNode;
 
-/// The people and services that may sign in over HTTP.
+/// The people and services that may sign in over HTTP. Names are told apart without regard to case.
 public final class Users {
+  /// As long as an e-mail address may be.
+  static final int LONGEST_NAME = 254;
+
+  private static final Pattern LOG_IN_NAME = Pattern.compile("[A-Za-z0-9_][A-Za-z0-9_.@+'-]*");
+  private static final String ADMINISTRATOR = "admin";
+  private static final String ACCOUNTS =
+      "SELECT id, name, access_level, custom_fields, is_platform_admin FROM users";
+  private static final Transaction.RowReader<Account> ACCOUNT =
+      row ->
+          new Account(
+              new Caller.User(row.getString(1), row.getString(2)),
+              Profile.stored(row.getString(3), row.getString(4)),
+              row.getBoolean(5));
+
   /// A user to be, who will have `role` in the default team.
   public record NewUser(String name, Role role, AccessLevel accessLevel, boolean isPlatformAdmin) {}
 
-  public record Account(Caller.User user, String accessLevel, boolean isPlatformAdmin) {}
+  public record Account(Caller.User user, Profile profile, boolean isPlatformAdmin) {}
 
   private final Store store;
 
@@ -26,72 +45,134 @@ public final class Users {
   @CanIgnoreReturnValue
   public Caller.User add(NewUser user) {
     Names.check("user", user.name());
-    String id = Ids.next("portal");
+    return store.write(database -> add(database, user));
+  }
+
+  /// Adds a user of the datasets, who is in no team and so cannot read the tables behind them.
+  public Caller.User enrol(String name, Profile profile, String password) {
+    if (name.length() > LONGEST_NAME || !LOG_IN_NAME.matcher(name).matches()) {
+      throw Refusal.of(CommonCode.INVALID_ARGUMENT, "That cannot be a user's name.")
+          .next(
+              "Use letters, digits and '_', or an e-mail address, of at most %d characters.",
+              LONGEST_NAME);
+    }
+    PasswordHash hash = PasswordHash.of(password);
     return store.write(
         database -> {
-          int added =
-              database.update(
-                  "INSERT INTO users (id, name, access_level, is_platform_admin, created_at) VALUES"
-                      + " (?, ?, ?, ?, ?) ON CONFLICT (name) DO NOTHING",
-                  id,
-                  user.name(),
-                  user.accessLevel().label(),
-                  user.isPlatformAdmin(),
-                  System.currentTimeMillis());
-          if (added == 0) {
-            throw Refusal.of(CommonCode.CONFLICT, "There is a user '%s' already.", user.name())
-                .next(
-                    "Choose another name, or give that user a key with 'weir key create %s'.",
-                    user.name());
-          }
+          Caller.User user = insert(database, name, profile);
           database.update(
-              "INSERT INTO memberships (user_id, team_id, role) VALUES (?, ?, ?)",
-              id,
-              Membership.DEFAULT_TEAM,
-              user.role().label());
-          return new Caller.User(id, user.name());
+              "UPDATE users SET password_hash = ? WHERE id = ?", hash.stored(), user.id());
+          return user;
+        });
+  }
+
+  /// The user `admin`, who is added if need be, and made an administrator of Weir and its datasets.
+  public Caller.User administrator() {
+    return store.write(
+        database -> {
+          Caller.User admin =
+              find(database, ADMINISTRATOR)
+                  .map(Account::user)
+                  .orElseGet(
+                      () ->
+                          add(
+                              database,
+                              new NewUser(ADMINISTRATOR, Role.ADMIN, AccessLevel.ADMIN, true)));
+          database.update(
+              "UPDATE users SET access_level = 'admin', is_platform_admin = true WHERE id = ?",
+              admin.id());
+          return admin;
         });
   }
 
   /// By name.
   public List<Account> list() {
-    return store.read(
-        database ->
-            database.list(
-                row ->
-                    new Account(
-                        new Caller.User(row.getString(1), row.getString(2)),
-                        row.getString(3),
-                        row.getBoolean(4)),
-                "SELECT id, name, access_level, is_platform_admin FROM users ORDER BY name"));
+    return store.read(database -> database.list(ACCOUNT, ACCOUNTS + " ORDER BY name"));
   }
 
-  /// Refuses a name that no user has.
+  public Optional<Account> find(String name) {
+    return store.read(database -> find(database, name));
+  }
+
+  /// Refuses a name that no user has, in words for the operator.
   public Caller.User named(String name) {
-    List<Caller.User> users = list().stream().map(Account::user).toList();
-    return users.stream()
-        .filter(user -> user.name().equals(name))
-        .findFirst()
+    return find(name)
+        .map(Account::user)
         .orElseThrow(
             () ->
                 Refusal.of(CommonCode.NOT_FOUND, "There is no user '%s'.", name)
-                    .suggesting(Spelling.closest(name, users.stream().map(Caller::name).toList()))
+                    .suggesting(
+                        Spelling.closest(
+                            name, list().stream().map(each -> each.user().name()).toList()))
                     .next("See 'weir user list', or make one with 'weir user add'."));
   }
 
   /// Replaces what a datasets project knows of the user.
   public void describe(Caller.User user, Profile profile) {
-    store.write(
-        database ->
-            database.update(
-                "UPDATE users SET access_level = ?, custom_fields = ? WHERE id = ?",
-                profile.accessLevel().label(),
-                profile.customFields().toString(),
-                user.id()));
+    store.write(database -> describe(database, user, profile));
   }
 
-  /// The user's keys and memberships go too.
+  /// Changes what is given, and keeps the rest.
+  public void amend(Caller.User user, Optional<AccessLevel> level, ObjectNode customFields) {
+    store.write(
+        database ->
+            find(database, user.name())
+                .map(Account::profile)
+                .map(
+                    old ->
+                        describe(
+                            database,
+                            user,
+                            new Profile(
+                                level.orElse(old.accessLevel()),
+                                old.customFields().setAll(customFields)))));
+  }
+
+  /// The user's keys, sessions and memberships go too.
   public void remove(Caller.User user) {
     store.write(database -> database.update("DELETE FROM users WHERE id = ?", user.id()));
+  }
+
+  private static int describe(Transaction database, Caller.User user, Profile profile) {
+    return database.update(
+        "UPDATE users SET access_level = ?, custom_fields = ? WHERE id = ?",
+        profile.accessLevel().label(),
+        profile.customFields().toString(),
+        user.id());
+  }
+
+  private static Optional<Account> find(Transaction database, String name) {
+    return database.first(ACCOUNT, ACCOUNTS + " WHERE name = ?", name);
+  }
+
+  private static Caller.User add(Transaction database, NewUser given) {
+    Caller.User user =
+        insert(database, given.name(), new Profile(given.accessLevel(), Json.object()));
+    database.update(
+        "UPDATE users SET is_platform_admin = ? WHERE id = ?", given.isPlatformAdmin(), user.id());
+    database.update(
+        "INSERT INTO memberships (user_id, team_id, role) VALUES (?, ?, ?)",
+        user.id(),
+        Membership.DEFAULT_TEAM,
+        given.role().label());
+    return user;
+  }
+
+  private static Caller.User insert(Transaction database, String name, Profile profile) {
+    String id = Ids.next("portal");
+    int added =
+        database.update(
+            "INSERT INTO users (id, name, access_level, custom_fields, is_platform_admin,"
+                + " created_at) VALUES (?, ?, ?, ?, false, ?) ON CONFLICT (name) DO NOTHING",
+            id,
+            name,
+            profile.accessLevel().label(),
+            profile.customFields().toString(),
+            System.currentTimeMillis());
+    if (added == 0) {
+      throw Refusal.of(AccountCode.USERNAME_ALREADY_EXISTS, "There is a user '%s' already.", name)
+          .next("Choose another name.");
+    }
+    return new Caller.User(id, name);
   }
 }

@@ -1,12 +1,18 @@
 package dev.weir.cli;
 
-import dev.weir.access.Keys;
+import dev.weir.access.Accounts;
 import dev.weir.config.Setting;
+import dev.weir.datasets.Datasets;
 import dev.weir.http.HttpDoor;
 import dev.weir.http.HttpSettings;
+import dev.weir.http.ServedProject;
 import dev.weir.mcp.Instructions;
 import dev.weir.mcp.McpService;
+import dev.weir.mcp.Resource;
+import dev.weir.tool.Toolset;
+import java.time.InstantSource;
 import java.util.List;
+import java.util.Optional;
 
 /// Wires the doors.
 public final class DoorWiring {
@@ -24,14 +30,47 @@ public final class DoorWiring {
   private DoorWiring() {}
 
   public static McpService mcp(Weir weir, Door door) {
+    List<Toolset> toolsets =
+        weir.settings().get(ToolSettings.TOOLSETS).stream()
+            .filter(toolset -> toolset != Toolset.DATASETS || weir.datasets().isPresent())
+            .toList();
     return new McpService(
         weir.toolbox(door),
+        weir.datasets().map(DoorWiring::dataCatalog).stream().toList(),
         Main.version(),
-        Instructions.about(weir.settings().get(ToolSettings.TOOLSETS)));
+        Instructions.about(toolsets));
   }
 
   public static HttpDoor serveHttp(Weir weir) {
+    return serveHttp(weir, InstantSource.system());
+  }
+
+  /// The clock is that of keys and log-ins.
+  public static HttpDoor serveHttp(Weir weir, InstantSource clock) {
+    Optional<Datasets> datasets = weir.datasets();
+    Accounts accounts =
+        Accounts.in(
+            weir.store(), () -> datasets.flatMap(each -> each.environment().secretKey()), clock);
+    datasets
+        .flatMap(each -> each.environment().adminPassword())
+        .ifPresent(
+            password -> accounts.passwords().ensure(accounts.users().administrator(), password));
     return new HttpDoor(
-        weir.settings(), mcp(weir, Door.HTTP), new Keys(weir.store())::holder, weir.exports());
+        weir.settings(),
+        mcp(weir, Door.HTTP),
+        accounts::holder,
+        weir.exports(),
+        datasets.map(
+            each ->
+                new ServedProject(each, accounts, weir.settings().get(ToolSettings.TIME_LIMIT))));
+  }
+
+  private static Resource dataCatalog(Datasets datasets) {
+    String name = "data_catalog_from_" + datasets.info().name();
+    return new Resource(
+        "sqrl://data-catalog",
+        name,
+        "The datasets that you may read, with their columns and parameters.",
+        "get_" + name);
   }
 }

@@ -3,9 +3,13 @@ package dev.weir.cli;
 import dev.weir.access.Keys;
 import dev.weir.access.Users;
 import dev.weir.config.Workspace;
+import dev.weir.tool.Caller;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Optional;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
@@ -22,9 +26,19 @@ final class KeyCommand {
     @Parameters(paramLabel = "USER", description = "The user's name.")
     String user = "";
 
+    @Option(names = "--title", paramLabel = "TEXT", description = "What the key is for.")
+    String title = "";
+
+    @Option(
+        names = "--expiry-minutes",
+        paramLabel = "N",
+        description = "How long it works; by default, until it is removed.")
+    Optional<Long> minutes = Optional.empty();
+
     @Override
     void run(Weir weir) {
-      out().println(new Keys(weir.store()).create(new Users(weir.store()).named(user)));
+      Caller.User holder = new Users(weir.store()).named(user);
+      out().println(new Keys(weir.store()).create(holder, Keys.Style.WEIR, title, minutes));
     }
   }
 
@@ -37,17 +51,21 @@ final class KeyCommand {
 
     @Override
     void run(Weir weir) {
-      List<List<String>> rows =
-          new Keys(weir.store())
-              .list().stream()
-                  .map(
-                      key ->
-                          List.of(
-                              key.id(),
-                              key.userName(),
-                              key.created().truncatedTo(ChronoUnit.SECONDS).toString()))
-                  .toList();
-      out().print(TextTable.of(List.of("id", "user", "created"), rows));
+      List<List<String>> rows = new Keys(weir.store()).list().stream().map(Show::row).toList();
+      out().print(TextTable.of(List.of("id", "user", "created", "expires", "title"), rows));
+    }
+
+    private static List<String> row(Keys.Key key) {
+      return List.of(
+          key.id(),
+          key.userName(),
+          shown(key.created()),
+          key.expires().map(Show::shown).orElse("never"),
+          key.title());
+    }
+
+    private static String shown(Instant time) {
+      return time.truncatedTo(ChronoUnit.SECONDS).toString();
     }
   }
 

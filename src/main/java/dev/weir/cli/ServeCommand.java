@@ -1,14 +1,16 @@
 package dev.weir.cli;
 
 import dev.weir.access.Keys;
+import dev.weir.access.Sessions;
 import dev.weir.config.Workspace;
+import dev.weir.datasets.Datasets;
 import dev.weir.http.HttpDoor;
 import picocli.CommandLine.Command;
 
 @Command(
     name = "serve",
     description = {
-      "Serve users with keys over HTTP.",
+      "Serve MCP over HTTP, and the REST API of a datasets project.",
       "It listens on this machine alone, on port 8765, unless --host and --port say otherwise."
           + " Behind a proxy, give --public-url."
     })
@@ -29,12 +31,34 @@ final class ServeCommand extends WeirCommand {
                 "Keys and data cross the network unencrypted. Put a TLS proxy in front, and give"
                     + " its address as --public-url.");
       }
-      if (new Keys(weir.store()).list().isEmpty()) {
+      weir.datasets().ifPresent(datasets -> announce(datasets, door));
+      if (weir.datasets().isEmpty() && new Keys(weir.store()).list().isEmpty()) {
         err()
             .println(
                 "Nobody has a key yet. Run 'weir user add NAME', then 'weir key create NAME'.");
       }
       door.await();
+    }
+  }
+
+  private void announce(Datasets datasets, HttpDoor door) {
+    door.docs().ifPresent(docs -> err().println("The REST API is described at " + docs));
+    if (!datasets.info().requiresSignIn()) {
+      err()
+          .println(
+              "Guests may read the public datasets. 'auth_type: required' in squirrels.yml keeps"
+                  + " them out.");
+    }
+    if (datasets
+        .environment()
+        .secretKey()
+        .filter(key -> key.length() < Sessions.SHORTEST_SAFE_SECRET)
+        .isPresent()) {
+      err()
+          .printf(
+              "Whoever guesses SQRL_SECRET__KEY can sign in as anyone. Give it %d random characters"
+                  + " or more.%n",
+              Sessions.SHORTEST_SAFE_SECRET);
     }
   }
 }

@@ -3,20 +3,36 @@ package dev.weir.cli;
 import static java.util.stream.Collectors.joining;
 
 import dev.weir.access.AccessLevel;
+import dev.weir.access.Passwords;
 import dev.weir.access.Rights;
 import dev.weir.access.Role;
 import dev.weir.access.Users;
 import dev.weir.config.Workspace;
 import dev.weir.tool.Caller;
+import dev.weir.tool.CommonCode;
+import dev.weir.tool.Refusal;
+import java.io.BufferedReader;
+import java.io.Console;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.nio.charset.StandardCharsets;
+import java.time.InstantSource;
+import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(
     name = "user",
-    description = "Add, list and remove the users of 'weir serve'.",
-    subcommands = {UserCommand.Add.class, UserCommand.Show.class, UserCommand.Remove.class})
+    description = "Manage the users of 'weir serve'.",
+    subcommands = {
+      UserCommand.Add.class,
+      UserCommand.Show.class,
+      UserCommand.Password.class,
+      UserCommand.Remove.class
+    })
 final class UserCommand {
   private UserCommand() {}
 
@@ -80,9 +96,44 @@ final class UserCommand {
       return List.of(
           user.name(),
           teams,
-          account.accessLevel(),
+          account.profile().accessLevel().label(),
           account.isPlatformAdmin() ? "yes" : "no",
           user.id());
+    }
+  }
+
+  @Command(
+      name = "password",
+      description = {
+        "Set the password with which a user logs in to the REST API.",
+        "It is asked for at a terminal, and otherwise is the first line of standard input. The"
+            + " user's log-ins end."
+      })
+  static final class Password extends WeirCommand {
+    @Parameters(paramLabel = "NAME", description = "The user's name.")
+    String name = "";
+
+    @Override
+    void run(Weir weir) throws IOException {
+      Caller.User user = new Users(weir.store()).named(name);
+      new Passwords(weir.store(), InstantSource.system()).set(user, read());
+      out().println("Set the password of " + user.name() + ".");
+    }
+
+    @SuppressWarnings("SystemConsoleNull") // Since JDK 25 it is null again without a terminal.
+    private static String read() throws IOException {
+      Console terminal = System.console();
+      if (terminal == null) {
+        return Objects.requireNonNullElse(
+            new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8)).readLine(),
+            "");
+      }
+      char[] typed = terminal.readPassword("New password: ");
+      if (typed == null || !Arrays.equals(typed, terminal.readPassword("Again: "))) {
+        throw Refusal.of(
+            CommonCode.INVALID_ARGUMENT, "The two passwords differ, so nothing was changed.");
+      }
+      return new String(typed);
     }
   }
 

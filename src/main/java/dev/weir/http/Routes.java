@@ -3,15 +3,18 @@ package dev.weir.http;
 import dev.weir.mcp.HttpTransport;
 import dev.weir.scratch.Exports;
 import dev.weir.tool.Caller;
-import jakarta.servlet.ServletException;
+import dev.weir.tool.Refusal;
 import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.util.HashSet;
+import java.util.HexFormat;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
 
 /// Leads each request that passes the [SiteGuard] to what answers its path.
 final class Routes extends HttpServlet {
@@ -22,31 +25,50 @@ final class Routes extends HttpServlet {
   private final transient SignIn signIn;
   private final transient HttpTransport mcp;
   private final transient Exports exports;
+  private final transient Optional<RestApi> rest;
+  private final transient Set<String> mcpPaths = new HashSet<>(Set.of(HttpTransport.PATH));
 
-  Routes(SiteGuard guard, SignIn signIn, HttpTransport mcp, Exports exports) {
+  Routes(
+      SiteGuard guard, SignIn signIn, HttpTransport mcp, Exports exports, Optional<RestApi> rest) {
     this.guard = guard;
     this.signIn = signIn;
     this.mcp = mcp;
     this.exports = exports;
+    this.rest = rest;
+    rest.ifPresent(api -> mcpPaths.add(api.project().path() + HttpTransport.PATH));
   }
 
   @Override
   protected void service(HttpServletRequest request, HttpServletResponse response)
-      throws IOException, ServletException {
+      throws IOException {
     response.setHeader("X-Content-Type-Options", "nosniff");
     response.setHeader("Cache-Control", "no-store");
+    response.setHeader(
+        Calls.REQUEST_ID, HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong()));
     Optional<String> objection = guard.objection(request);
-    String path = request.getRequestURI();
-    boolean isRead = Set.of("GET", "HEAD").contains(request.getMethod());
     if (objection.isPresent()) {
       response.sendError(HttpServletResponse.SC_FORBIDDEN, objection.orElseThrow());
-    } else if (path.equals(HttpTransport.PATH)) {
+    } else if (!SiteGuard.share(request, response)) {
+      lead(request, response);
+    }
+  }
+
+  private void lead(HttpServletRequest request, HttpServletResponse response) throws IOException {
+    String path = request.getRequestURI();
+    boolean isRead = Set.of("GET", "HEAD").contains(request.getMethod());
+    if (mcpPaths.contains(path)) {
       serveMcp(request, response);
+    } else if (rest.isPresent()
+        && (path.startsWith(ServedProject.API) || path.startsWith("/project/"))) {
+      rest.get().serve(request, response);
     } else if (isRead && path.startsWith(EXPORTS)) {
       download(path.substring(EXPORTS.length()), response);
+    } else if (isRead && path.equals(SignIn.METADATA_PATH)) {
+      signIn.describe(HttpTransport.PATH, response);
     } else if (isRead
-        && Set.of(SignIn.METADATA_PATH, SignIn.METADATA_PATH + HttpTransport.PATH).contains(path)) {
-      signIn.describe(response);
+        && path.startsWith(SignIn.METADATA_PATH)
+        && mcpPaths.contains(path.substring(SignIn.METADATA_PATH.length()))) {
+      signIn.describe(path.substring(SignIn.METADATA_PATH.length()), response);
     } else {
       response.sendError(
           HttpServletResponse.SC_NOT_FOUND, "There is nothing here. Weir serves MCP at /mcp.");
@@ -54,18 +76,28 @@ final class Routes extends HttpServlet {
   }
 
   private void serveMcp(HttpServletRequest request, HttpServletResponse response)
-      throws IOException, ServletException {
-    Optional<Caller> caller = signIn.caller(request);
+      throws IOException {
+    Optional<Caller> caller = signIn.caller(SignIn.token(request)).filter(this::isAdmitted);
     if (caller.isEmpty()) {
       signIn.challenge(request, response);
     } else if (request.getMethod().equals("POST")) {
-      mcp.serve(caller.orElseThrow(), request, response, HangUps.of(request));
+      try {
+        mcp.serve(
+            Calls.of(caller.get(), request, response), request, response, HangUps.of(request));
+      } catch (Refusal refusal) {
+        RestErrors.send(refusal, response);
+      }
     } else {
       response.setHeader("Allow", "POST");
       response.sendError(
           HttpServletResponse.SC_METHOD_NOT_ALLOWED,
           "Weir keeps no sessions or streams open. POST each message.");
     }
+  }
+
+  private boolean isAdmitted(Caller caller) {
+    return !caller.equals(Caller.GUEST)
+        || rest.filter(api -> api.project().admitsGuests()).isPresent();
   }
 
   /// The token is the credential, as a person opens the link in a browser.

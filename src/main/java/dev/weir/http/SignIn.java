@@ -7,11 +7,10 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.net.URI;
 import java.util.Optional;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import tools.jackson.databind.node.ObjectNode;
 
-/// Finds who is calling, from the request's bearer token.
+/// Finds who is calling, from the request's `x-api-key` or bearer token.
 public final class SignIn {
   /// One kind of credential, such as Weir's keys.
   @FunctionalInterface
@@ -21,22 +20,36 @@ public final class SignIn {
   }
 
   static final String METADATA_PATH = "/.well-known/oauth-protected-resource";
+  static final String KEY_HEADER = "x-api-key";
 
   private static final Pattern BEARER = Pattern.compile("Bearer +(\\S+)", Pattern.CASE_INSENSITIVE);
 
   private final Tokens tokens;
-  private final URI endpoint;
+  private final URI base;
 
-  SignIn(Tokens tokens, URI endpoint) {
+  SignIn(Tokens tokens, URI base) {
     this.tokens = tokens;
-    this.endpoint = endpoint;
+    this.base = base;
   }
 
-  Optional<Caller> caller(HttpServletRequest request) {
-    return token(request).flatMap(tokens::holder);
+  /// The credential in the headers. An `Authorization` of another kind is a token that nobody
+  /// holds.
+  static Optional<String> token(HttpServletRequest request) {
+    return Optional.ofNullable(request.getHeader(KEY_HEADER))
+        .filter(key -> !key.isEmpty())
+        .or(
+            () ->
+                Optional.ofNullable(request.getHeader("Authorization"))
+                    .map(BEARER::matcher)
+                    .map(header -> header.matches() ? header.group(1) : ""));
   }
 
-  /// Answers 401, as RFC 6750 has it.
+  /// Without a token, a guest. With a bad one, nobody.
+  Optional<Caller> caller(Optional<String> token) {
+    return token.isPresent() ? tokens.holder(token.get()) : Optional.of(Caller.GUEST);
+  }
+
+  /// Answers 401 at an MCP endpoint, as RFC 6750 has it.
   void challenge(HttpServletRequest request, HttpServletResponse response) throws IOException {
     boolean hasToken = token(request).isPresent();
     response.setHeader(
@@ -44,28 +57,21 @@ public final class SignIn {
         "Bearer %sresource_metadata=\"%s\""
             .formatted(
                 hasToken ? "error=\"invalid_token\", " : "",
-                endpoint.resolve(METADATA_PATH + endpoint.getPath())));
+                base.resolve(METADATA_PATH + request.getRequestURI())));
     response.sendError(
         HttpServletResponse.SC_UNAUTHORIZED,
         (hasToken
-                ? "This key is unknown, or was removed."
+                ? "This key is unknown, has expired or was removed."
                 : "Send a key, as 'Authorization: Bearer KEY'.")
             + " Weir's operator makes one with 'weir key create USER'.");
   }
 
-  /// Answers with the endpoint's metadata, as RFC 9728 has it.
-  void describe(HttpServletResponse response) throws IOException {
+  /// Answers with the metadata of the MCP endpoint at `path`, as RFC 9728 has it.
+  void describe(String path, HttpServletResponse response) throws IOException {
     ObjectNode metadata =
-        Json.object().put("resource", endpoint.toString()).put("resource_name", "Weir");
+        Json.object().put("resource", base.resolve(path).toString()).put("resource_name", "Weir");
     metadata.putArray("bearer_methods_supported").add("header");
     response.setContentType("application/json");
-    response.getOutputStream().write(Json.MAPPER.writeValueAsBytes(metadata));
-  }
-
-  private static Optional<String> token(HttpServletRequest request) {
-    return Optional.ofNullable(request.getHeader("Authorization"))
-        .map(BEARER::matcher)
-        .filter(Matcher::matches)
-        .map(header -> header.group(1));
+    Json.send(metadata, response.getOutputStream());
   }
 }

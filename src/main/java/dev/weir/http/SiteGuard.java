@@ -2,6 +2,7 @@ package dev.weir.http;
 
 import dev.weir.config.Settings;
 import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
 import java.net.URI;
 import java.util.HashSet;
 import java.util.List;
@@ -24,6 +25,28 @@ final class SiteGuard {
     LOOPBACK.forEach(host -> origins.add("http://" + host + ":" + port));
     origins.add(base.toString());
     origins.addAll(settings.get(HttpSettings.ALLOWED_ORIGINS));
+  }
+
+  /// Lets a page read the reply to a request that met no objection. True if the request only asked
+  /// whether it may be sent, and has now been answered.
+  static boolean share(HttpServletRequest request, HttpServletResponse response) {
+    String origin = request.getHeader("Origin");
+    if (origin == null) {
+      return false;
+    }
+    response.setHeader("Access-Control-Allow-Origin", origin);
+    response.setHeader("Access-Control-Allow-Credentials", "true");
+    response.setHeader(
+        "Access-Control-Expose-Headers",
+        String.join(", ", Calls.APPLIED_USERNAME, Calls.REQUEST_ID, "WWW-Authenticate"));
+    if (!request.getMethod().equals("OPTIONS")) {
+      return false;
+    }
+    response.setHeader("Access-Control-Allow-Methods", "GET, POST, PUT, DELETE");
+    response.setHeader(
+        "Access-Control-Allow-Headers", request.getHeader("Access-Control-Request-Headers"));
+    response.setStatus(HttpServletResponse.SC_NO_CONTENT);
+    return true;
   }
 
   /// Why the request may not come in, if it may not.

@@ -18,13 +18,12 @@ import tools.jackson.databind.node.ObjectNode;
 /// that server lacks, and restates every other request in its terms.
 final class Handshake {
   private final McpServer server;
-  private final McpSchema.Implementation identity;
-  private final String instructions;
+  private final ObjectNode greeting;
 
-  Handshake(McpServer server, McpSchema.Implementation identity, String instructions) {
+  /// `greeting` is the answer to `initialize`, but for the version.
+  Handshake(McpServer server, ObjectNode greeting) {
     this.server = server;
-    this.identity = identity;
-    this.instructions = instructions;
+    this.greeting = greeting;
   }
 
   Mono<McpTransportResponse> handle(McpTransportContext context, JSONRPCRequest request) {
@@ -40,9 +39,7 @@ final class Handshake {
         Params.text(request.params(), "protocolVersion")
             .filter(Era.HANDSHAKE::has)
             .orElse(Era.HANDSHAKE.newestVersion());
-    ObjectNode greeting = Json.object().put("protocolVersion", version);
-    greeting.putObject("capabilities").putObject("tools").put("listChanged", false);
-    return greeting.putPOJO("serverInfo", identity).put("instructions", instructions);
+    return Json.object().put("protocolVersion", version).setAll(greeting);
   }
 
   private static Mono<McpTransportResponse> reply(JSONRPCRequest request, JsonNode result) {

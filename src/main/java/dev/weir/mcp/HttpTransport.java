@@ -2,123 +2,173 @@ package dev.weir.mcp;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.tool.Caller;
-import io.modelcontextprotocol.common.McpTransportContext;
+import dev.weir.tool.Call;
+import dev.weir.tool.Json;
 import io.modelcontextprotocol.modern.JsonRpc;
 import io.modelcontextprotocol.modern.JsonRpc.JSONRPCMessage;
 import io.modelcontextprotocol.modern.JsonRpc.JSONRPCNotification;
 import io.modelcontextprotocol.modern.JsonRpc.JSONRPCRequest;
+import io.modelcontextprotocol.modern.JsonRpc.JSONRPCResponse;
 import io.modelcontextprotocol.modern.McpHttp.Headers;
-import io.modelcontextprotocol.modern.server.McpRequestManager;
+import io.modelcontextprotocol.modern.McpSchema.ErrorCodes;
 import io.modelcontextprotocol.modern.server.McpTransportResponse;
-import io.modelcontextprotocol.modern.server.transport.HttpServletMcpTransport;
-import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import java.util.Base64;
-import java.util.Map;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import reactor.core.publisher.Mono;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import reactor.core.publisher.Flux;
+import tools.jackson.core.StreamWriteFeature;
+import tools.jackson.core.exc.JacksonIOException;
+import tools.jackson.databind.ObjectWriter;
 
-/// Streamable HTTP without sessions, on the SDK's servlet. The reply is plain JSON, or an event
-/// stream for a call that has a progress token.
+/// Streamable HTTP without sessions. The reply is plain JSON, or an event stream for a call that
+/// has a progress token.
+///
+/// The SDK's servlet holds each reply whole, as text. Here a reply goes to the connection as it is
+/// written, which is what lets a dataset of any size through.
 public final class HttpTransport {
   public static final String PATH = "/mcp";
 
-  private static final String CONTEXT = McpTransportContext.class.getName();
+  private static final Logger LOG = LoggerFactory.getLogger(HttpTransport.class);
+  private static final Pattern JSON_TYPE =
+      Pattern.compile("application/json\\s*(;.*)?", Pattern.CASE_INSENSITIVE);
+  private static final ObjectWriter EVENT_WRITER =
+      Json.MAPPER.writer().without(StreamWriteFeature.AUTO_CLOSE_TARGET);
 
   private final McpService service;
-  private final HttpServletMcpTransport servlet;
 
   public HttpTransport(McpService service) {
     this.service = service;
-    servlet =
-        HttpServletMcpTransport.builder(new Requests())
-            .endpoint(PATH)
-            // Its default would turn away every Origin, the allowed ones too.
-            .httpHeaderValidator(_ -> {})
-            .jsonMapper(McpService.MAPPER)
-            .contextExtractor(
-                request ->
-                    request.getAttribute(CONTEXT) instanceof McpTransportContext context
-                        ? context
-                        : McpTransportContext.EMPTY)
-            .build();
   }
 
   /// Answers a POST whose `Host`, `Origin` and credentials have been checked.
   public void serve(
-      Caller caller,
+      Call call,
       HttpServletRequest request,
       HttpServletResponse response,
       BooleanSupplier hasHungUp)
-      throws IOException, ServletException {
+      throws IOException {
     byte[] body = request.getInputStream().readNBytes(McpService.MOST_MESSAGE_BYTES + 1);
     if (body.length > McpService.MOST_MESSAGE_BYTES) {
       response.sendError(HttpServletResponse.SC_REQUEST_ENTITY_TOO_LARGE, McpService.TOO_LARGE);
       return;
     }
-    JSONRPCMessage message = parse(body);
-    if (message instanceof JSONRPCRequest asked) {
-      Era era = Era.of(asked.params(), request.getHeader(Headers.MCP_PROTOCOL_VERSION));
-      Exchange exchange = service.exchanges().open(caller, asked.id(), era, hasHungUp);
-      try {
-        request.setAttribute(CONTEXT, McpService.context(exchange));
-        servlet.service(
-            new ReplayedRequest(request, body, era == Era.HANDSHAKE ? mirrored(asked) : Map.of()),
-            response);
-      } finally {
-        service.exchanges().close(exchange, asked.id());
-      }
+    if (!JSON_TYPE.matcher(Objects.requireNonNullElse(request.getContentType(), "")).matches()) {
+      response.sendError(
+          HttpServletResponse.SC_UNSUPPORTED_MEDIA_TYPE, "Send 'Content-Type: application/json'.");
       return;
     }
-    if (message instanceof JSONRPCNotification notification) {
-      service.notice(caller, notification);
-    }
-    servlet.service(new ReplayedRequest(request, body, Map.of()), response);
-  }
-
-  /// Null for a malformed message, which the servlet will explain.
-  private static @Nullable JSONRPCMessage parse(byte[] body) {
+    JSONRPCMessage message;
     try {
-      return JsonRpc.deserializeMessage(McpService.MAPPER, new String(body, UTF_8));
-    } catch (IOException | JsonRpc.InvalidMessageException _) {
-      return null;
+      message = JsonRpc.deserializeMessage(McpService.MAPPER, new String(body, UTF_8));
+    } catch (IOException _) {
+      refuse(
+          response, null, ErrorCodes.PARSE_ERROR, "Parse error: the body must be one JSON object.");
+      return;
+    } catch (JsonRpc.InvalidMessageException e) {
+      refuse(response, e.id(), ErrorCodes.INVALID_REQUEST, "Invalid JSON-RPC message");
+      return;
+    }
+    switch (message) {
+      case JSONRPCRequest asked -> answer(call, asked, request, response, hasHungUp);
+      case JSONRPCNotification notification -> {
+        service.notice(call.caller(), notification);
+        response.setStatus(HttpServletResponse.SC_ACCEPTED);
+      }
+      default ->
+          refuse(
+              response,
+              null,
+              ErrorCodes.INVALID_REQUEST,
+              "Weir asks nothing, so it takes no responses.");
     }
   }
 
-  /// The headers that the servlet demands, and that clients of the older era do not send.
-  private static Map<String, String> mirrored(JSONRPCRequest request) {
-    String name =
-        Params.text(request.params(), "name")
-            .or(() -> Params.text(request.params(), "uri"))
-            .orElse("");
-    String encoded = Base64.getEncoder().encodeToString(name.getBytes(UTF_8));
-    return Map.of(
-        Headers.MCP_METHOD,
-        request.method(),
-        Headers.MCP_NAME,
-        Headers.BASE64_VALUE_PREFIX + encoded + Headers.BASE64_VALUE_SUFFIX);
+  private void answer(
+      Call call,
+      JSONRPCRequest asked,
+      HttpServletRequest request,
+      HttpServletResponse response,
+      BooleanSupplier hasHungUp)
+      throws IOException {
+    Era era = Era.of(asked.params(), request.getHeader(Headers.MCP_PROTOCOL_VERSION));
+    Optional<String> wrong =
+        era == Era.STATELESS ? MirroredHeaders.firstWrong(request, asked) : Optional.empty();
+    if (wrong.isPresent()) {
+      refuse(
+          response,
+          asked.id(),
+          ErrorCodes.HEADER_MISMATCH,
+          "Send the header %s once, with the value that the body has.".formatted(wrong.get()));
+      return;
+    }
+    Exchange exchange = service.exchanges().open(call, asked.id(), era, hasHungUp);
+    try {
+      switch (service.handle(McpService.context(exchange), asked).block()) {
+        case McpTransportResponse.Result result -> send(response, result.response());
+        case McpTransportResponse.Error error -> sendError(response, error.response());
+        case McpTransportResponse.Streaming stream -> stream(response, stream.messages());
+        case null, default -> throw new IllegalStateException("No reply to " + asked.method());
+      }
+    } finally {
+      service.exchanges().close(exchange, asked.id());
+    }
   }
 
-  private final class Requests implements McpRequestManager {
-    @Override
-    public Mono<McpTransportResponse> handle(McpTransportContext context, JSONRPCRequest request) {
-      return service.handle(context, request);
-    }
+  private static void refuse(
+      HttpServletResponse response, @Nullable Object requestId, int code, String message)
+      throws IOException {
+    sendError(
+        response,
+        JSONRPCResponse.error(requestId, new JSONRPCResponse.JSONRPCError(code, message)));
+  }
 
-    @Override
-    public Mono<McpTransportResponse> handleBlocking(
-        McpTransportContext context, JSONRPCRequest request) {
-      return service.handle(context, request);
-    }
+  private static void sendError(HttpServletResponse response, JSONRPCResponse error)
+      throws IOException {
+    response.setStatus(
+        switch (error.error().code()) {
+          case ErrorCodes.METHOD_NOT_FOUND -> HttpServletResponse.SC_NOT_FOUND;
+          case ErrorCodes.INTERNAL_ERROR -> HttpServletResponse.SC_OK;
+          default -> HttpServletResponse.SC_BAD_REQUEST;
+        });
+    send(response, error);
+  }
 
-    @Override
-    public Mono<Void> handleNotification(
-        McpTransportContext context, JSONRPCNotification notification) {
-      return Mono.empty();
+  private static void send(HttpServletResponse response, JSONRPCResponse reply) throws IOException {
+    response.setContentType("application/json");
+    Json.send(reply, response.getOutputStream());
+  }
+
+  private static void stream(HttpServletResponse response, Flux<JSONRPCMessage> messages)
+      throws IOException {
+    response.setContentType("text/event-stream");
+    response.setHeader("Cache-Control", "no-store, no-transform");
+    response.setHeader("X-Accel-Buffering", "no");
+    response.flushBuffer();
+    OutputStream out = response.getOutputStream();
+    try {
+      messages.doOnNext(message -> sendEvent(out, message)).blockLast();
+    } catch (UncheckedIOException | JacksonIOException e) {
+      LOG.debug("The client has gone", e);
+    }
+  }
+
+  private static void sendEvent(OutputStream out, JSONRPCMessage message) {
+    try {
+      out.write("event: message\ndata: ".getBytes(UTF_8));
+      EVENT_WRITER.writeValue(out, message);
+      out.write("\n\n".getBytes(UTF_8));
+      out.flush();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 }

@@ -18,7 +18,8 @@ public final class Instructions {
 
   public static String about(Collection<Toolset> toolsets) {
     Stream<String> parts =
-        Stream.of(Toolset.SEMANTIC, Toolset.CATALOG, Toolset.GRIDS, Toolset.SCRATCH)
+        Stream.of(
+                Toolset.SEMANTIC, Toolset.DATASETS, Toolset.CATALOG, Toolset.GRIDS, Toolset.SCRATCH)
             .filter(toolsets::contains)
             .map(toolset -> about(toolset, toolsets));
     return Stream.concat(Stream.of(OPENING), parts).collect(joining("\n\n"));
@@ -32,6 +33,12 @@ public final class Instructions {
           with describe_semantic_model, then ask for them by name with query_semantic_model. Before \
           filtering on a value, get its exact spelling from list_dimension_values.\
           """;
+      case DATASETS ->
+"""
+Datasets: read the data catalog first, then get a dataset's results with selections by \
+option id. After selecting in a parameter whose trigger_refresh is true, get the dataset's \
+parameters for the options below it. For totals use sql_query, never one page.\
+""";
       case CATALOG ->
           """
           Tables: list_databases gives the database ids that other tools take. Go on with \
@@ -55,7 +62,7 @@ public final class Instructions {
                       + " ask query_semantic_model again rather than summing or averaging its"
                       + " rows."
                   : "");
-      case MANAGE, DATASETS -> throw new IllegalArgumentException("Its tools explain themselves");
+      case MANAGE -> throw new IllegalArgumentException("Its tools explain themselves");
     };
   }
 }

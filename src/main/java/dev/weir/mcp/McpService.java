@@ -1,8 +1,10 @@
 package dev.weir.mcp;
 
+import com.google.common.base.Suppliers;
 import dev.weir.tool.Caller;
 import dev.weir.tool.Json;
 import dev.weir.tool.Toolbox;
+import dev.weir.tool.Toolset;
 import io.modelcontextprotocol.common.McpTransportContext;
 import io.modelcontextprotocol.json.McpJsonMapper;
 import io.modelcontextprotocol.json.jackson3.JacksonMcpJsonMapper;
@@ -13,10 +15,12 @@ import io.modelcontextprotocol.modern.server.McpRequestContext;
 import io.modelcontextprotocol.modern.server.McpServer;
 import io.modelcontextprotocol.modern.server.McpTransportResponse;
 import io.modelcontextprotocol.modern.server.RequestStateCodec;
-import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
+import tools.jackson.databind.node.ObjectNode;
 
 /// A [Toolbox] as an MCP server of both eras, whatever carries the messages.
 public final class McpService {
@@ -28,30 +32,54 @@ public final class McpService {
   static final McpJsonMapper MAPPER = new JacksonMcpJsonMapper(Json.MAPPER);
 
   private static final String EXCHANGE = Exchange.class.getName();
-  private static final Duration TIME_TO_UNWIND = Duration.ofSeconds(1);
 
-  private final McpServer server;
-  private final Handshake handshake;
+  /// The same methods under the same instructions, for each era.
+  private record Servers(McpServer stateless, Handshake handshake) {}
+
+  private final Servers forUsers;
+  private final Supplier<Servers> forGuests;
   private final Exchanges exchanges = new Exchanges();
 
   public McpService(Toolbox toolbox, String version, String instructions) {
+    this(toolbox, List.of(), version, instructions);
+  }
+
+  public McpService(
+      Toolbox toolbox, List<Resource> resources, String version, String instructions) {
+    forUsers = servers(toolbox, resources, version, instructions);
+    forGuests =
+        Suppliers.memoize(
+            () ->
+                servers(
+                    toolbox, resources, version, Instructions.about(List.of(Toolset.DATASETS))));
+  }
+
+  private static Servers servers(
+      Toolbox toolbox, List<Resource> resources, String version, String instructions) {
     McpSchema.Implementation identity =
         McpSchema.Implementation.builder("weir", version).title("Weir").build();
-    server =
+    McpServer.Builder builder =
         McpServer.builder()
             .serverInfo(identity)
             .instructions(instructions)
             .jsonMapper(MAPPER)
             .requestStateCodec(new NoRequestState())
             .discoverCache(0, McpSchema.CacheScope.PRIVATE)
-            .feature(new ToolMethods(toolbox))
-            .build();
-    handshake = new Handshake(server, identity, instructions);
+            .feature(new ToolMethods(toolbox));
+    ObjectNode greeting =
+        Json.object().putPOJO("serverInfo", identity).put("instructions", instructions);
+    greeting.withObject("/capabilities/tools").put("listChanged", false);
+    if (!resources.isEmpty()) {
+      builder.feature(new ResourceMethods(toolbox, resources));
+      greeting.withObject("/capabilities/resources").put("listChanged", false);
+    }
+    McpServer server = builder.build();
+    return new Servers(server, new Handshake(server, greeting));
   }
 
   /// Cancels the calls that are running, and waits a moment for them to end.
   public void stopCalls() throws InterruptedException {
-    exchanges.stopAll(TIME_TO_UNWIND);
+    exchanges.stopAll();
   }
 
   Exchanges exchanges() {
@@ -60,9 +88,11 @@ public final class McpService {
 
   /// The work is done on the thread that subscribes.
   Mono<McpTransportResponse> handle(McpTransportContext context, JSONRPCRequest request) {
-    return switch (exchange(context).era()) {
-      case HANDSHAKE -> handshake.handle(context, request);
-      case STATELESS -> server.handleBlocking(context, request);
+    Exchange exchange = exchange(context);
+    Servers servers = exchange.caller().equals(Caller.GUEST) ? forGuests.get() : forUsers;
+    return switch (exchange.era()) {
+      case HANDSHAKE -> servers.handshake().handle(context, request);
+      case STATELESS -> servers.stateless().handleBlocking(context, request);
     };
   }
 

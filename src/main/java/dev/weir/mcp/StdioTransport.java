@@ -2,6 +2,7 @@ package dev.weir.mcp;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.tool.Call;
 import dev.weir.tool.Caller;
 import io.modelcontextprotocol.modern.JsonRpc;
 import io.modelcontextprotocol.modern.JsonRpc.JSONRPCMessage;
@@ -107,7 +108,7 @@ public final class StdioTransport {
     Exchange exchange =
         service
             .exchanges()
-            .open(Caller.OWNER, request.id(), Era.of(request.params(), null), () -> false);
+            .open(Call.by(Caller.OWNER), request.id(), Era.of(request.params(), null), () -> false);
     requests.execute(
         () -> {
           try {

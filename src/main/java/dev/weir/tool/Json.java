@@ -1,8 +1,11 @@
 package dev.weir.tool;
 
+import java.io.IOException;
+import java.io.OutputStream;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadFeature;
 import tools.jackson.core.StreamWriteFeature;
+import tools.jackson.core.exc.JacksonIOException;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.MapperFeature;
@@ -31,6 +34,15 @@ public final class Json {
       return text.startsWith("[") || text.startsWith("{") ? MAPPER.readTree(text) : node;
     } catch (JacksonException _) {
       return node;
+    }
+  }
+
+  /// Writes a value as it goes, and closes the stream.
+  public static void send(Object value, OutputStream out) throws IOException {
+    try {
+      MAPPER.writeValue(out, value);
+    } catch (JacksonIOException e) {
+      throw e.getCause();
     }
   }
 

@@ -104,16 +104,15 @@ public record Tool(
     /// The record's components are the arguments: see [Doc], [Default] and [Range]. `Optional` ones
     /// may be left out.
     public <R extends Record> Tool handling(Class<R> request, Handler<R> handler) {
-      Shape shape = Shape.fields(request);
+      RequestType<R> type = new RequestType<>(request);
       return new Tool(
           name,
           toolset,
           description,
           effect,
-          InputSchema.of(shape),
+          type.schema(),
           Optional.empty(),
-          (call, arguments) ->
-              handler.handle(call, request.cast(Decoder.decode(shape, arguments, ""))));
+          (call, arguments) -> handler.handle(call, type.decode(arguments)));
     }
   }
 }

@@ -12,13 +12,14 @@ INSERT INTO teams VALUES ('team-00000000000000000000000000000000', 'default', ''
 
 CREATE TABLE users (
   id TEXT PRIMARY KEY,
-  name TEXT NOT NULL UNIQUE,
+  name TEXT NOT NULL UNIQUE COLLATE NOCASE,
   access_level TEXT NOT NULL CHECK (access_level IN ('member', 'admin')),
   is_platform_admin BOOLEAN NOT NULL,
   -- A JSON object, of the fields that a datasets project declares.
   custom_fields TEXT NOT NULL DEFAULT '{}',
   -- Null for a user who signs in by key alone.
   password_hash TEXT,
+  password_set_at BIGINT,
   -- The first number for a scratch table that no process has reserved.
   next_handle BIGINT NOT NULL DEFAULT 0,
   created_at BIGINT NOT NULL
@@ -39,6 +40,12 @@ CREATE TABLE api_keys (
   last_four TEXT NOT NULL DEFAULT '',
   created_at BIGINT NOT NULL,
   expires_at BIGINT
+);
+
+CREATE TABLE sessions (
+  id TEXT PRIMARY KEY,
+  user_id TEXT NOT NULL REFERENCES users ON DELETE CASCADE,
+  expires_at BIGINT NOT NULL
 );
 
 CREATE TABLE databases (

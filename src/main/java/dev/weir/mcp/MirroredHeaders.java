@@ -1,0 +1,55 @@
+package dev.weir.mcp;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.modelcontextprotocol.modern.JsonRpc.JSONRPCRequest;
+import io.modelcontextprotocol.modern.McpHttp.Headers;
+import io.modelcontextprotocol.modern.McpSchema;
+import io.modelcontextprotocol.modern.McpSchema.MetaKeys;
+import jakarta.servlet.http.HttpServletRequest;
+import java.util.Base64;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/// In [Era#STATELESS], headers repeat parts of the body, and gateways route and filter by them. So
+/// a request whose headers say something else must not be served.
+final class MirroredHeaders {
+  private MirroredHeaders() {}
+
+  /// The first header that is missing, repeated, or not what the body says.
+  static Optional<String> firstWrong(HttpServletRequest http, JSONRPCRequest request) {
+    Map<String, String> expected = new LinkedHashMap<>();
+    expected.put(Headers.MCP_METHOD, request.method());
+    Params.text(Params.meta(request.params()), MetaKeys.PROTOCOL_VERSION)
+        .ifPresent(version -> expected.put(Headers.MCP_PROTOCOL_VERSION, version));
+    name(request).ifPresent(name -> expected.put(Headers.MCP_NAME, name));
+    return expected.entrySet().stream()
+        .filter(header -> !says(http, header.getKey(), header.getValue()))
+        .map(Map.Entry::getKey)
+        .findFirst();
+  }
+
+  private static Optional<String> name(JSONRPCRequest request) {
+    return switch (request.method()) {
+      case McpSchema.METHOD_TOOLS_CALL -> Params.text(request.params(), "name");
+      case McpSchema.METHOD_RESOURCES_READ -> Params.text(request.params(), "uri");
+      default -> Optional.empty();
+    };
+  }
+
+  private static boolean says(HttpServletRequest http, String header, String value) {
+    List<String> sent = Collections.list(http.getHeaders(header));
+    return sent.equals(List.of(value))
+        || (header.equals(Headers.MCP_NAME) && sent.equals(List.of(encoded(value))));
+  }
+
+  /// How a name travels that a header could not hold.
+  private static String encoded(String name) {
+    return Headers.BASE64_VALUE_PREFIX
+        + Base64.getEncoder().encodeToString(name.getBytes(UTF_8))
+        + Headers.BASE64_VALUE_SUFFIX;
+  }
+}

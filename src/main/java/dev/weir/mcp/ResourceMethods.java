@@ -1,0 +1,102 @@
+package dev.weir.mcp;
+
+import dev.weir.tool.Json;
+import dev.weir.tool.Outcome;
+import dev.weir.tool.Toolbox;
+import io.modelcontextprotocol.modern.McpException;
+import io.modelcontextprotocol.modern.McpSchema;
+import io.modelcontextprotocol.modern.McpSchema.CacheScope;
+import io.modelcontextprotocol.modern.server.McpAsyncResponse;
+import io.modelcontextprotocol.modern.server.McpFeature;
+import io.modelcontextprotocol.modern.server.McpRequestContext;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import reactor.core.publisher.Mono;
+
+/// Lists and reads [Resource]s.
+final class ResourceMethods implements McpFeature {
+  private static final String MEDIA_TYPE = "application/json";
+
+  private final Toolbox toolbox;
+  private final List<Resource> resources;
+
+  ResourceMethods(Toolbox toolbox, List<Resource> resources) {
+    this.toolbox = toolbox;
+    this.resources = resources;
+  }
+
+  @Override
+  public Set<String> methods() {
+    return Set.of(
+        McpSchema.METHOD_RESOURCES_LIST,
+        McpSchema.METHOD_RESOURCES_TEMPLATES_LIST,
+        McpSchema.METHOD_RESOURCES_READ);
+  }
+
+  @Override
+  public void capabilities(McpSchema.ServerCapabilities.Builder capabilities) {
+    capabilities.resources(false, false);
+  }
+
+  @Override
+  public Mono<McpAsyncResponse<McpSchema.Result>> handle(McpRequestContext request, Object params) {
+    return Mono.fromCallable(() -> McpAsyncResponse.result(answer(request, params)));
+  }
+
+  private McpSchema.Result answer(McpRequestContext request, Object params) {
+    return switch (request.method()) {
+      case McpSchema.METHOD_RESOURCES_LIST ->
+          McpSchema.ListResourcesResult.builder(
+                  resources.stream().map(ResourceMethods::definition).toList())
+              .ttlMs(0L)
+              .cacheScope(CacheScope.PRIVATE)
+              .build();
+      case McpSchema.METHOD_RESOURCES_TEMPLATES_LIST ->
+          McpSchema.ListResourceTemplatesResult.builder(List.of())
+              .ttlMs(0L)
+              .cacheScope(CacheScope.PRIVATE)
+              .build();
+      default ->
+          read(
+              McpService.exchange(request.transportContext()),
+              find(Params.text(params, "uri").orElse("")));
+    };
+  }
+
+  private static McpSchema.Resource definition(Resource resource) {
+    return McpSchema.Resource.builder(resource.uri(), resource.name())
+        .description(resource.description())
+        .mimeType(MEDIA_TYPE)
+        .build();
+  }
+
+  private Resource find(String uri) {
+    return resources.stream()
+        .filter(resource -> resource.uri().equals(uri))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                McpException.invalidParams(
+                    "There is no resource '%s'. See resources/list.".formatted(uri),
+                    Map.of("uri", uri)));
+  }
+
+  private McpSchema.Result read(Exchange exchange, Resource resource) {
+    String text =
+        switch (exchange.run(call -> toolbox.call(call, resource.tool(), Json.object()), _ -> {})) {
+          case Outcome.Answer(String json) -> json;
+          case Outcome.Abridged(String json, Object _) -> json;
+          case Outcome.Refused refused ->
+              throw new McpException(McpSchema.ErrorCodes.INTERNAL_ERROR, refused.text());
+        };
+    return McpSchema.ReadResourceResult.builder(
+            List.of(
+                McpSchema.TextResourceContents.builder(resource.uri(), text)
+                    .mimeType(MEDIA_TYPE)
+                    .build()))
+        .ttlMs(0L)
+        .cacheScope(CacheScope.PRIVATE)
+        .build();
+  }
+}

@@ -1,0 +1,88 @@
+package dev.weir.tool;
+
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
+import java.util.function.DoubleConsumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/// A call that runs on a thread of its own while the request's thread watches it. So an interrupt
+/// never reaches a connection, and progress, which the watcher sends, cannot follow the result.
+public final class WatchedCall {
+  private static final Duration LOOK_INTERVAL = Duration.ofMillis(250);
+  private static final int LOOKS_PER_PROGRESS = 2;
+
+  private final Call call;
+  private final Executor threads;
+  private final BooleanSupplier hasHungUp;
+  private volatile double fractionDone;
+  private boolean isStopped;
+  private @Nullable Future<?> running;
+
+  WatchedCall(
+      Caller caller, Map<String, String> headers, Executor threads, BooleanSupplier hasHungUp) {
+    this.threads = threads;
+    this.hasHungUp = hasHungUp;
+    call = new Call(caller, fraction -> fractionDone = fraction, headers);
+  }
+
+  public Caller caller() {
+    return call.caller();
+  }
+
+  /// Runs the work to its end, or refuses once it is stopped. `progress` is given strictly rising
+  /// percentages, on this thread.
+  public <T> T run(Function<Call, T> work, DoubleConsumer progress) {
+    Future<T> result = start(() -> work.apply(call));
+    double reported = 0;
+    for (long looks = 1; ; looks++) {
+      try {
+        return result.get(LOOK_INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
+      } catch (TimeoutException _) {
+        double percent = Math.min(100, Math.round(fractionDone * 10_000) / 100.0);
+        if (hasHungUp.getAsBoolean()) {
+          stop();
+        } else if (looks % LOOKS_PER_PROGRESS == 0 && percent > reported) {
+          progress.accept(percent);
+          reported = percent;
+        }
+      } catch (ExecutionException e) {
+        throw e.getCause() instanceof Refusal refusal ? refusal : new IllegalStateException(e);
+      } catch (CancellationException _) {
+        throw TimeLimit.cancelled();
+      } catch (InterruptedException _) {
+        stop();
+        Thread.currentThread().interrupt();
+        throw TimeLimit.cancelled();
+      }
+    }
+  }
+
+  private synchronized <T> Future<T> start(Callable<T> work) {
+    FutureTask<T> task = new FutureTask<>(work);
+    running = task;
+    if (isStopped) {
+      task.cancel(false);
+    } else {
+      threads.execute(task);
+    }
+    return task;
+  }
+
+  /// Interrupts the call, or keeps it from starting.
+  public synchronized void stop() {
+    isStopped = true;
+    if (running != null) {
+      running.cancel(true);
+    }
+  }
+}
