@@ -1,19 +1,15 @@
 package dev.weir.scratch;
 
 import static dev.weir.scratch.ScratchCode.FORBIDDEN_SQL;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.weir.engine.Guard;
+import dev.weir.engine.ReadOnlyGuard;
 import dev.weir.engine.Session;
 import dev.weir.engine.SqlTree;
 import dev.weir.tool.Json;
 import dev.weir.tool.Refusal;
 import dev.weir.tool.Spelling;
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -25,43 +21,6 @@ import tools.jackson.databind.JsonNode;
 /// The first line of defence: lets through only a query that reads, and reads nothing but scratch
 /// tables.
 final class ScratchGuard {
-  private static final Set<String> CLAUSES =
-      Set.of(
-          "SELECT_NODE",
-          "SET_OPERATION_NODE",
-          "RECURSIVE_CTE_NODE",
-          "BASE_TABLE",
-          "SUBQUERY",
-          "JOIN",
-          "TABLE_FUNCTION",
-          "EXPRESSION_LIST",
-          "PIVOT",
-          "SHOW_REF",
-          "EMPTY",
-          "ORDER_MODIFIER",
-          "LIMIT_MODIFIER",
-          "DISTINCT_MODIFIER",
-          "ORDER_DEFAULT",
-          "ASCENDING",
-          "DESCENDING");
-  private static final Set<String> EXPRESSIONS =
-      Set.of(
-          "BETWEEN",
-          "CASE",
-          "CAST",
-          "COLLATE",
-          "COLUMN_REF",
-          "COMPARISON",
-          "CONJUNCTION",
-          "CONSTANT",
-          "FUNCTION",
-          "LAMBDA",
-          "OPERATOR",
-          "POSITIONAL_REFERENCE",
-          "STAR",
-          "SUBQUERY",
-          "TYPE",
-          "WINDOW");
   private static final Set<String> TABLE_FUNCTIONS =
       Set.of(
           "range",
@@ -81,17 +40,7 @@ final class ScratchGuard {
   private final String readers;
 
   ScratchGuard(SqlAdditions additions) {
-    Set<String> functions = new HashSet<>(additions.functionNames());
-    try (InputStream list =
-        requireNonNull(ScratchGuard.class.getResourceAsStream("functions.txt"))) {
-      new String(list.readAllBytes(), UTF_8)
-          .lines()
-          .filter(line -> !line.startsWith("#"))
-          .forEach(line -> functions.addAll(List.of(line.split(" ", -1))));
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-    guard = new Guard(CLAUSES, EXPRESSIONS, functions, TABLE_FUNCTIONS);
+    guard = ReadOnlyGuard.with(additions.functionNames(), TABLE_FUNCTIONS);
     readers =
         Stream.concat(
                 Stream.of("range", "generate_series", "unnest", "json_each"),
