@@ -38,7 +38,7 @@ final class Tests {
           .add(
               "sameas",
               "other",
-              (value, arguments) -> Datum.of(value.equals(arguments.get("other"))))
+              (value, arguments) -> Datum.of(isSame(value, arguments.get("other"))))
           .add("in", "other", comparing("in"))
           .add("eq equalto ==", "other", comparing("=="))
           .add("ne !=", "other", comparing("!="))
@@ -54,6 +54,11 @@ final class Tests {
     return ALL.bind(name, value)
         .orElseThrow(() -> TemplateError.of("There is no test '%s'.", name))
         .call(positional, keywords);
+  }
+
+  /// Only what can change has an identity apart from its value.
+  private static boolean isSame(Datum value, Datum other) {
+    return value instanceof Datum.Tuple ? Comparison.equal(value, other) : value.equals(other);
   }
 
   private static Datum leaves(Datum value, Datum divisor, int remainder) {

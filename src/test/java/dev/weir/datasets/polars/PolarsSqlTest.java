@@ -287,7 +287,8 @@ class PolarsSqlTest {
           && IntStream.range(0, expected.size())
               .allMatch(at -> same(expected.get(at), actual.get(at), tolerance));
     }
-    return expected.isFloatingPointNumber() && actual.isFloatingPointNumber()
+    boolean areFloats = expected.isFloatingPointNumber() && actual.isFloatingPointNumber();
+    return areFloats
         ? Math.abs(expected.asDouble() - actual.asDouble())
             <= tolerance * Math.abs(expected.asDouble())
         : expected.equals(actual);
