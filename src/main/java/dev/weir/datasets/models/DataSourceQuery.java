@@ -16,8 +16,7 @@ final class DataSourceQuery {
 
   static Rendered of(
       ModelSet set, String name, DataOrigin origin, Optional<String> connection, String sql) {
-    Rendered rendered =
-        switch (origin) {
+    return switch (origin) {
           case CONNECTION ->
               onConnection(set, name, connection.orElse(set.defaultConnection()), sql);
           case SEEDS -> overModels(name, sql, set.all(Model.Seed.class));
@@ -26,20 +25,19 @@ final class DataSourceQuery {
                   name,
                   sql,
                   set.byName().values().stream().filter(DataSourceQuery::isStatic).toList());
-        };
-    if (!rendered.query().isOneStatement()) {
-      throw Refusal.of(
-          DatasetCode.INVALID_PROJECT, "A table_or_query must be one table or one query.");
-    }
-    return rendered;
-  }
+        }; }
+
+private static QueryText oneQuery(String sql, Dialect dialect) {
+QueryText query = QueryText.of(sql, dialect, QueryText.NO_MARK);
+if (!query.isOneStatement()) { throw Refusal.of(DatasetCode.INVALID_PROJECT, "A table_or_query must be one table or one query."); }
+return query; }
 
   static Rendered sorted(Rendered rows, String name, List<String> columns) {
     Sql sql =
         Sql.of("FROM %s ORDER BY %s, rowid", Sql.name(rows.name()), Sql.list(columns, Sql::name));
     return new Rendered(
         name,
-        QueryText.of(sql.text(), Dialect.DUCKDB, QueryText.NO_MARK),
+        QueryText.verbatim(sql),
         List.of(),
         Optional.empty(),
         true);
@@ -54,17 +52,16 @@ final class DataSourceQuery {
     }
     return new Rendered(
         name,
-        QueryText.of(sql, database.dialect(), QueryText.NO_MARK),
+        oneQuery(sql, database.dialect()),
         List.of(),
         Optional.of(database),
         true);
   }
 
   private static Rendered overModels(String name, String sql, List<? extends Model> models) {
-    QueryText query = QueryText.of(sql, Dialect.DUCKDB, QueryText.NO_MARK);
+    QueryText query = oneQuery(sql, Dialect.DUCKDB);
     return Rendered.overModels(
-        name,
-        query.text(),
+        name, Sql.of(query.text()),
         models.stream()
             .filter(model -> query.mentions(model.name()))
             .map(Model.class::cast)

@@ -20,24 +20,29 @@ import java.util.Set;
 final class LakeGrants {
   private final ModelRuntime runtime;
   private final Call call;
-  private final Map<String, Rendered> builds;
+  private final ModelSet set; private final Map<String, Rendered> builds;
   private final Set<String> reached = new HashSet<>();
   private boolean reachesBuild;
 
-  LakeGrants(ModelRuntime runtime, Call call, Map<String, Rendered> builds) {
+  LakeGrants(ModelRuntime runtime, Call call, ModelSet set, Map<String, Rendered> builds) {
     this.runtime = runtime;
     this.call = call;
-    this.builds = builds;
+    this.set = set; this.builds = builds;
   }
 
   void require(Collection<Rendered> queries) throws IOException, InterruptedException {
-    queries.forEach(query -> query.uses().forEach(this::reach));
+    queries.forEach(this::reachFrom);
     if (reachesBuild && runtime.live().stamp().isPresent()) {
       requireAsBuilt();
     }
   }
 
-  private void reach(Model model) {
+  /// An author may name a built model without `ref`, so any mention of one counts.
+private void reachFrom(Rendered query) {
+query.uses().forEach(this::reach);
+if (query.connection().isEmpty()) { set.byName().values().stream().filter(model -> query.query().mentions(model.name())).forEach(this::reach); } }
+
+private void reach(Model model) {
     if (!reached.add(model.name())) {
       return;
     }
@@ -48,7 +53,7 @@ final class LakeGrants {
       }
     } else if (model instanceof Model.Build) {
       reachesBuild = true;
-      requireNonNull(builds.get(model.name())).uses().forEach(this::reach);
+      reachFrom(requireNonNull(builds.get(model.name())));
     }
   }
 

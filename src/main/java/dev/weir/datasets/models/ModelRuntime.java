@@ -18,7 +18,7 @@ public final class ModelRuntime implements AutoCloseable {
   private final SeedReader seeds;
   private final LiveBuild live;
   private final Connections connections = new Connections();
-  private final Connections.Limits limits;
+  private final Connections.Limits limits; private final PolarsSql polars = new PolarsSql();
 
   public ModelRuntime(
       Workspace workspace, Settings settings, Engine engine, LakeTables lake, SeedReader seeds) {
@@ -49,7 +49,9 @@ public final class ModelRuntime implements AutoCloseable {
     return lake;
   }
 
-  LiveBuild live() {
+  PolarsSql polars() { return polars; }
+
+LiveBuild live() {
     return live;
   }
 

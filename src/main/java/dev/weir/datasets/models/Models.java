@@ -71,23 +71,25 @@ public final class Models {
   }
 
   public Table run(Call call, Plan plan) throws IOException, InterruptedException {
-    return PlanRun.run(runtime, call, plan, duckFiles());
+    return Unnumbered.of(PlanRun.run(runtime, call, plan, duckFiles()));
   }
 
   /// A caller's `sql_query`, in Polars' dialect, over a result.
   public Table query(Call call, Table result, String sql, Duration limit)
       throws IOException, InterruptedException {
-    return ResultQuery.run(runtime.engine(), call, result, sql, limit);
+    return ResultQuery.run(runtime, call, result, sql, limit);
   }
 
   /// A caller's DuckDB query over the models, by their names.
   public Table queryModels(
       Call call, String sql, Map<String, Datum> variables, Placeholders placeholders)
       throws IOException, InterruptedException {
-    Rendered query = CallersQuery.check(runtime.engine(), set, sql);
+    ModelSql checked;
+try (Session session = runtime.engine().openForParsing()) {
+checked = ModelSql.check(session, sql, all().stream().filter(ModelInfo::isQueryable).map(ModelInfo::name).collect(Collectors.toSet())); }
+Rendered query = Rendered.overModels(PlanRun.CALLERS_QUERY, checked.sql(), checked.models().stream().map(this::named).toList());
     SequencedMap<String, Rendered> queries = renderUsed(query, variables, placeholders);
-    new LakeGrants(runtime, call, builds).require(queries.values());
-    return run(call, plan(queries, placeholders));
+    new LakeGrants(runtime, call, set, builds).require(queries.values()); return run(call, plan(queries, placeholders));
   }
 
   public Compiled compile(
@@ -103,7 +105,7 @@ public final class Models {
           .next("Only builds, dbviews and federates are compiled.");
     }
     SequencedMap<String, Rendered> queries = render(model, variables, placeholders);
-    new LakeGrants(runtime, call, builds).require(queries.values());
+    new LakeGrants(runtime, call, set, builds).require(queries.values());
     Rendered own = builds.getOrDefault(model.name(), queries.lastEntry().getValue());
     return new Compiled("sql", own.query().text(), placeholders.values());
   }

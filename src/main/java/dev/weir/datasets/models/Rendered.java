@@ -19,7 +19,7 @@ record Rendered(
     Optional<Database> connection,
     boolean isTable) {
   /// A DuckDB query that names these models bare, without `ref`.
-  static Rendered overModels(String name, String sql, List<Model> models) {
+  static Rendered overModels(String name, Sql sql, List<Model> models) {
     List<Sql> aliases =
         models.stream()
             .filter(model -> model instanceof Model.Source || model instanceof Model.Build)
@@ -30,12 +30,11 @@ record Rendered(
                         Sql.name(model.name()), Relations.inCall(model)))
             .toList();
     Sql query =
-        aliases.isEmpty()
-            ? Sql.of(sql)
-            : Sql.of("WITH %s FROM %s", Sql.join(", ", aliases), Relations.subquery(Sql.of(sql)));
+        aliases.isEmpty() ? sql
+            : Sql.of("WITH %s FROM %s", Sql.join(", ", aliases), Relations.subquery(sql));
     return new Rendered(
         name,
-        QueryText.of(query.text(), Dialect.DUCKDB, QueryText.NO_MARK),
+        QueryText.verbatim(query),
         models,
         Optional.empty(),
         true);

@@ -1,18 +1,65 @@
 package dev.weir.datasets.models;
 
-import dev.weir.engine.Engine;
-import dev.weir.table.Table;
-import dev.weir.tool.Call;
-import dev.weir.tool.CommonCode;
-import dev.weir.tool.Refusal;
-import java.time.Duration;
+import java.lang.ref.WeakReference;
 
-/// Runs a caller's `sql_query` over a result.
+/// Runs a caller's `sql_query` in an instance that can open no file and holds one table: the result.
+/// That stays there, as the next query is likely to be over it too.
 final class ResultQuery {
+  private static final Sandbox SANDBOX = new Sandbox(List.of(), List.of(), "results");
+
+  /// Tells a table from an equal one at no cost, and does not keep it alive.
+  private static final class Identity extends WeakReference<Table> {
+    Identity(Table table) {
+      super(table);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Identity identity && refersTo(identity.get());
+    }
+
+    @Override
+    public int hashCode() {
+      return 0;
+    }
+  }
+
   private ResultQuery() {}
 
-  @SuppressWarnings("DoNotCallSuggester")
-  static Table run(Engine engine, Call call, Table result, String sql, Duration limit) {
-    throw Refusal.of(CommonCode.UNSUPPORTED, "sql_query is not available yet.");
+  static Table run(ModelRuntime runtime, Call call, Table result, String query, Duration limit) throws IOException, InterruptedException {
+    List<Column> columns = Stream.concat(Stream.of(Unnumbered.ROW_NUMBER), result.columns().stream()).toList();
+    try (Session session = runtime.engine().open(call, SANDBOX, Workload.SCRATCH)) {
+      Sql sql = runtime.polars().translate(session, query, columns);
+      session.ensure(
+          new Fixture("result", new Identity(result), Sql.of("DROP TABLE result"), Fixture.Tenure.UNTIL_REPLACED),
+          () -> session.executeOver(numbered(result, columns), rows -> Sql.of("CREATE TABLE result AS FROM %s", rows)));
+      return Unnumbered.of(within(limit, session, sql));
+    }
+  }
+
+  private static RowStream numbered(Table result, List<Column> columns) {
+    return sink -> {
+      AtomicLong number = new AtomicLong();
+      List<Column> _ =
+          RowStream.of(result).drainTo(row -> sink.accept(Lists.asList(Value.of(number.incrementAndGet()), row.toArray(Value[]::new))));
+      return columns;
+    };
+  }
+
+  /// Waiting for a slot and carrying the result to it are not the caller's doing, and do not count.
+  private static Table within(Duration limit, Session session, Sql sql) throws IOException, InterruptedException {
+    try (Deadline deadline = new Deadline(limit)) {
+      try {
+        return session.whole(sql);
+      } catch (QueryFailure e) {
+        throw Failures.ofOwnSql(e);
+      } catch (IOException | InterruptedException e) {
+        if (!deadline.hasPassed()) {
+          throw e;
+        }
+        throw Refusal.of(DatasetCode.INVALID_SQL_QUERY, "The SQL query timed out after %s s.", limit.toMillis() / 1000.0)
+            .next("Simplify it, or narrow the parameters.");
+      }
+    }
   }
 }

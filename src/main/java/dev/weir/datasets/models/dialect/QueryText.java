@@ -30,7 +30,10 @@ public record QueryText(Dialect dialect, List<Token> tokens, char mark) {
     return new QueryText(dialect, tokens.subList(start, end), mark);
   }
 
-  public boolean isOneStatement() {
+  /// A DuckDB query without parameters that is not looked into, so that it runs just as it was checked.
+public static QueryText verbatim(Sql query) { return new QueryText(Dialect.DUCKDB, List.of(Token.symbol(query.text())), NO_MARK); }
+
+public boolean isOneStatement() {
     return !tokens.isEmpty() && tokens.stream().noneMatch(token -> token.is(";"));
   }
 
