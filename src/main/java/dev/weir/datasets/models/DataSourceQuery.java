@@ -17,30 +17,27 @@ final class DataSourceQuery {
   static Rendered of(
       ModelSet set, String name, DataOrigin origin, Optional<String> connection, String sql) {
     return switch (origin) {
-          case CONNECTION ->
-              onConnection(set, name, connection.orElse(set.defaultConnection()), sql);
-          case SEEDS -> overModels(name, sql, set.all(Model.Seed.class));
-          case VDL ->
-              overModels(
-                  name,
-                  sql,
-                  set.byName().values().stream().filter(DataSourceQuery::isStatic).toList());
-        }; }
+      case CONNECTION -> onConnection(set, name, connection.orElse(set.defaultConnection()), sql);
+      case SEEDS -> overModels(name, sql, set.all(Model.Seed.class));
+      case VDL ->
+          overModels(
+              name, sql, set.byName().values().stream().filter(DataSourceQuery::isStatic).toList());
+    };
+  }
 
-private static QueryText oneQuery(String sql, Dialect dialect) {
-QueryText query = QueryText.of(sql, dialect, QueryText.NO_MARK);
-if (!query.isOneStatement()) { throw Refusal.of(DatasetCode.INVALID_PROJECT, "A table_or_query must be one table or one query."); }
-return query; }
+  private static QueryText oneQuery(String sql, Dialect dialect) {
+    QueryText query = QueryText.of(sql, dialect, QueryText.NO_MARK);
+    if (!query.isOneStatement()) {
+      throw Refusal.of(
+          DatasetCode.INVALID_PROJECT, "A table_or_query must be one table or one query.");
+    }
+    return query;
+  }
 
   static Rendered sorted(Rendered rows, String name, List<String> columns) {
     Sql sql =
         Sql.of("FROM %s ORDER BY %s, rowid", Sql.name(rows.name()), Sql.list(columns, Sql::name));
-    return new Rendered(
-        name,
-        QueryText.verbatim(sql),
-        List.of(),
-        Optional.empty(),
-        true);
+    return new Rendered(name, QueryText.verbatim(sql), List.of(), Optional.empty(), true);
   }
 
   private static Rendered onConnection(ModelSet set, String name, String connection, String sql) {
@@ -51,17 +48,14 @@ return query; }
           .suggesting(Spelling.closest(connection, set.databases().keySet()));
     }
     return new Rendered(
-        name,
-        oneQuery(sql, database.dialect()),
-        List.of(),
-        Optional.of(database),
-        true);
+        name, oneQuery(sql, database.dialect()), List.of(), Optional.of(database), true);
   }
 
   private static Rendered overModels(String name, String sql, List<? extends Model> models) {
     QueryText query = oneQuery(sql, Dialect.DUCKDB);
     return Rendered.overModels(
-        name, Sql.of(query.text()),
+        name,
+        Sql.of(query.text()),
         models.stream()
             .filter(model -> query.mentions(model.name()))
             .map(Model.class::cast)

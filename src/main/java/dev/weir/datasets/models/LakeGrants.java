@@ -20,14 +20,16 @@ import java.util.Set;
 final class LakeGrants {
   private final ModelRuntime runtime;
   private final Call call;
-  private final ModelSet set; private final Map<String, Rendered> builds;
+  private final ModelSet set;
+  private final Map<String, Rendered> builds;
   private final Set<String> reached = new HashSet<>();
   private boolean reachesBuild;
 
   LakeGrants(ModelRuntime runtime, Call call, ModelSet set, Map<String, Rendered> builds) {
     this.runtime = runtime;
     this.call = call;
-    this.set = set; this.builds = builds;
+    this.set = set;
+    this.builds = builds;
   }
 
   void require(Collection<Rendered> queries) throws IOException, InterruptedException {
@@ -38,11 +40,16 @@ final class LakeGrants {
   }
 
   /// An author may name a built model without `ref`, so any mention of one counts.
-private void reachFrom(Rendered query) {
-query.uses().forEach(this::reach);
-if (query.connection().isEmpty()) { set.byName().values().stream().filter(model -> query.query().mentions(model.name())).forEach(this::reach); } }
+  private void reachFrom(Rendered query) {
+    query.uses().forEach(this::reach);
+    if (query.connection().isEmpty()) {
+      set.byName().values().stream()
+          .filter(model -> query.query().mentions(model.name()))
+          .forEach(this::reach);
+    }
+  }
 
-private void reach(Model model) {
+  private void reach(Model model) {
     if (!reached.add(model.name())) {
       return;
     }

@@ -18,7 +18,8 @@ public final class ModelRuntime implements AutoCloseable {
   private final SeedReader seeds;
   private final LiveBuild live;
   private final Connections connections = new Connections();
-  private final Connections.Limits limits; private final PolarsSql polars = new PolarsSql();
+  private final Connections.Limits limits;
+  private final PolarsSql polars = new PolarsSql();
 
   public ModelRuntime(
       Workspace workspace, Settings settings, Engine engine, LakeTables lake, SeedReader seeds) {
@@ -49,9 +50,11 @@ public final class ModelRuntime implements AutoCloseable {
     return lake;
   }
 
-  PolarsSql polars() { return polars; }
+  PolarsSql polars() {
+    return polars;
+  }
 
-LiveBuild live() {
+  LiveBuild live() {
     return live;
   }
 

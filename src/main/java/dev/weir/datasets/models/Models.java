@@ -5,6 +5,7 @@ import dev.weir.datasets.models.dialect.QueryText;
 import dev.weir.datasets.project.DatasetCode;
 import dev.weir.datasets.template.Datum;
 import dev.weir.datasets.template.Template;
+import dev.weir.engine.Session;
 import dev.weir.table.Table;
 import dev.weir.tool.Call;
 import dev.weir.tool.Refusal;
@@ -19,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SequencedMap;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /// The models of one reading of a project. It never changes, and any number of calls may use it.
 ///
@@ -85,11 +87,24 @@ public final class Models {
       Call call, String sql, Map<String, Datum> variables, Placeholders placeholders)
       throws IOException, InterruptedException {
     ModelSql checked;
-try (Session session = runtime.engine().openForParsing()) {
-checked = ModelSql.check(session, sql, all().stream().filter(ModelInfo::isQueryable).map(ModelInfo::name).collect(Collectors.toSet())); }
-Rendered query = Rendered.overModels(PlanRun.CALLERS_QUERY, checked.sql(), checked.models().stream().map(this::named).toList());
+    try (Session session = runtime.engine().openForParsing()) {
+      checked =
+          ModelSql.check(
+              session,
+              sql,
+              all().stream()
+                  .filter(ModelInfo::isQueryable)
+                  .map(ModelInfo::name)
+                  .collect(Collectors.toSet()));
+    }
+    Rendered query =
+        Rendered.overModels(
+            PlanRun.CALLERS_QUERY,
+            checked.sql(),
+            checked.models().stream().map(this::named).toList());
     SequencedMap<String, Rendered> queries = renderUsed(query, variables, placeholders);
-    new LakeGrants(runtime, call, set, builds).require(queries.values()); return run(call, plan(queries, placeholders));
+    new LakeGrants(runtime, call, set, builds).require(queries.values());
+    return run(call, plan(queries, placeholders));
   }
 
   public Compiled compile(

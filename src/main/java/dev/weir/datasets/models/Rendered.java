@@ -1,7 +1,6 @@
 package dev.weir.datasets.models;
 
 import dev.weir.datasets.models.connections.Database;
-import dev.weir.datasets.models.dialect.Dialect;
 import dev.weir.datasets.models.dialect.QueryText;
 import dev.weir.engine.Sql;
 import java.util.List;
@@ -30,13 +29,9 @@ record Rendered(
                         Sql.name(model.name()), Relations.inCall(model)))
             .toList();
     Sql query =
-        aliases.isEmpty() ? sql
+        aliases.isEmpty()
+            ? sql
             : Sql.of("WITH %s FROM %s", Sql.join(", ", aliases), Relations.subquery(sql));
-    return new Rendered(
-        name,
-        QueryText.verbatim(query),
-        models,
-        Optional.empty(),
-        true);
+    return new Rendered(name, QueryText.verbatim(query), models, Optional.empty(), true);
   }
 }

@@ -1,9 +1,30 @@
 package dev.weir.datasets.models;
 
+import com.google.common.collect.Lists;
+import dev.weir.datasets.project.DatasetCode;
+import dev.weir.engine.Fixture;
+import dev.weir.engine.QueryFailure;
+import dev.weir.engine.RowStream;
+import dev.weir.engine.Sandbox;
+import dev.weir.engine.Session;
+import dev.weir.engine.Sql;
+import dev.weir.engine.Workload;
+import dev.weir.table.Column;
+import dev.weir.table.Table;
+import dev.weir.table.Value;
+import dev.weir.tool.Call;
+import dev.weir.tool.Deadline;
+import dev.weir.tool.Refusal;
+import java.io.IOException;
 import java.lang.ref.WeakReference;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/// Runs a caller's `sql_query` in an instance that can open no file and holds one table: the result.
-/// That stays there, as the next query is likely to be over it too.
+/// Runs a caller's `sql_query` in an instance that can open no file and holds one table: the
+/// result. That stays there, as the next query is likely to be over it too.
 final class ResultQuery {
   private static final Sandbox SANDBOX = new Sandbox(List.of(), List.of(), "results");
 
@@ -26,13 +47,22 @@ final class ResultQuery {
 
   private ResultQuery() {}
 
-  static Table run(ModelRuntime runtime, Call call, Table result, String query, Duration limit) throws IOException, InterruptedException {
-    List<Column> columns = Stream.concat(Stream.of(Unnumbered.ROW_NUMBER), result.columns().stream()).toList();
+  static Table run(ModelRuntime runtime, Call call, Table result, String query, Duration limit)
+      throws IOException, InterruptedException {
+    List<Column> columns =
+        Stream.concat(Stream.of(Unnumbered.ROW_NUMBER), result.columns().stream()).toList();
     try (Session session = runtime.engine().open(call, SANDBOX, Workload.SCRATCH)) {
       Sql sql = runtime.polars().translate(session, query, columns);
       session.ensure(
-          new Fixture("result", new Identity(result), Sql.of("DROP TABLE result"), Fixture.Tenure.UNTIL_REPLACED),
-          () -> session.executeOver(numbered(result, columns), rows -> Sql.of("CREATE TABLE result AS FROM %s", rows)));
+          new Fixture(
+              "result",
+              new Identity(result),
+              Sql.of("DROP TABLE result"),
+              Fixture.Tenure.UNTIL_REPLACED),
+          () ->
+              session.executeOver(
+                  numbered(result, columns),
+                  rows -> Sql.of("CREATE TABLE result AS FROM %s", rows)));
       return Unnumbered.of(within(limit, session, sql));
     }
   }
@@ -41,13 +71,19 @@ final class ResultQuery {
     return sink -> {
       AtomicLong number = new AtomicLong();
       List<Column> _ =
-          RowStream.of(result).drainTo(row -> sink.accept(Lists.asList(Value.of(number.incrementAndGet()), row.toArray(Value[]::new))));
+          RowStream.of(result)
+              .drainTo(
+                  row ->
+                      sink.accept(
+                          Lists.asList(
+                              Value.of(number.incrementAndGet()), row.toArray(Value[]::new))));
       return columns;
     };
   }
 
   /// Waiting for a slot and carrying the result to it are not the caller's doing, and do not count.
-  private static Table within(Duration limit, Session session, Sql sql) throws IOException, InterruptedException {
+  private static Table within(Duration limit, Session session, Sql sql)
+      throws IOException, InterruptedException {
     try (Deadline deadline = new Deadline(limit)) {
       try {
         return session.whole(sql);
@@ -57,7 +93,10 @@ final class ResultQuery {
         if (!deadline.hasPassed()) {
           throw e;
         }
-        throw Refusal.of(DatasetCode.INVALID_SQL_QUERY, "The SQL query timed out after %s s.", limit.toMillis() / 1000.0)
+        throw Refusal.of(
+                DatasetCode.INVALID_SQL_QUERY,
+                "The SQL query timed out after %s s.",
+                limit.toMillis() / 1000.0)
             .next("Simplify it, or narrow the parameters.");
       }
     }

@@ -1,5 +1,12 @@
 package dev.weir.datasets.models;
 
+import dev.weir.engine.Guard;
+import dev.weir.table.Column;
+import dev.weir.table.Table;
+import dev.weir.table.Value;
+import java.util.List;
+import java.util.stream.IntStream;
+
 /// A table without its own `_row_num`, as every answer is numbered afresh.
 record Unnumbered(Table table, List<Integer> kept) implements Table {
   static final Column ROW_NUMBER = new Column("_row_num", "BIGINT");
@@ -7,7 +14,10 @@ record Unnumbered(Table table, List<Integer> kept) implements Table {
   static Table of(Table table) {
     List<Column> all = table.columns();
     List<Integer> kept =
-        IntStream.range(0, all.size()).filter(index -> !Guard.fold(all.get(index).name()).equals(ROW_NUMBER.name())).boxed().toList();
+        IntStream.range(0, all.size())
+            .filter(index -> !Guard.fold(all.get(index).name()).equals(ROW_NUMBER.name()))
+            .boxed()
+            .toList();
     return kept.size() == all.size() ? table : new Unnumbered(table, kept);
   }
 

@@ -30,10 +30,13 @@ public record QueryText(Dialect dialect, List<Token> tokens, char mark) {
     return new QueryText(dialect, tokens.subList(start, end), mark);
   }
 
-  /// A DuckDB query without parameters that is not looked into, so that it runs just as it was checked.
-public static QueryText verbatim(Sql query) { return new QueryText(Dialect.DUCKDB, List.of(Token.symbol(query.text())), NO_MARK); }
+  /// A DuckDB query without parameters that is not looked into, so that it runs just as it was
+  /// checked.
+  public static QueryText verbatim(Sql query) {
+    return new QueryText(Dialect.DUCKDB, List.of(Token.symbol(query.text())), NO_MARK);
+  }
 
-public boolean isOneStatement() {
+  public boolean isOneStatement() {
     return !tokens.isEmpty() && tokens.stream().noneMatch(token -> token.is(";"));
   }
 
