@@ -3,6 +3,7 @@ package dev.weir.datasets.models;
 import dev.weir.config.Settings;
 import dev.weir.config.Workspace;
 import dev.weir.datasets.models.connections.Connections;
+import dev.weir.datasets.polars.PolarsSql;
 import dev.weir.datasets.project.Environment;
 import dev.weir.datasets.project.Manifest;
 import dev.weir.engine.Engine;

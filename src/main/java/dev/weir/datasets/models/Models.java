@@ -2,6 +2,7 @@ package dev.weir.datasets.models;
 
 import dev.weir.datasets.models.dialect.Dialect;
 import dev.weir.datasets.models.dialect.QueryText;
+import dev.weir.datasets.polars.ModelSql;
 import dev.weir.datasets.project.DatasetCode;
 import dev.weir.datasets.template.Datum;
 import dev.weir.datasets.template.Template;

@@ -94,7 +94,8 @@ class BuildTest {
 
   @Test
   void aFailedBuildChangesNothingAndASoundOneChangesTheKey() throws Exception {
-    Models models = project.write("models/builds/answer.sql", "SELECT 1").load();
+    Models models = project.write("models/builds/answer.sql", "SELECT 1").write("models/builds/answer.yml", "materialization: table")
+.write("models/federates/bound.sql", "{{ set_placeholder('n', 1) }} FROM {{ ref('answer') }} LIMIT $n").load();
     assertThatThrownBy(() -> project.run("answer")).hasMessageContaining("weir build");
     project.build();
     Plan first = models.plan("answer", Map.of(), new Placeholders());
@@ -103,12 +104,12 @@ class BuildTest {
         .write("models/builds/answer.sql", "SELECT 2")
         .write("models/builds/later.sql", "SELECT nothing FROM {{ ref('answer') }}");
     assertThatThrownBy(project::build).hasMessageContainingAll("'later' failed", "nothing");
-    assertThat(project.lines("answer")).containsExactly("1");
+    assertThat(project.lines("bound")).containsExactly("1");
     assertThat(models.plan("answer", Map.of(), new Placeholders()).key()).isEqualTo(first.key());
     assertThatThrownBy(() -> project.run("later")).hasMessageContaining("have not been built");
 
     project.write("models/builds/later.sql", "SELECT 3").build();
-    assertThat(lines(models.run(OWNER, first))).containsExactly("2");
+    assertThat(lines(models.run(OWNER, first))).containsExactly("2"); assertThat(project.lines("bound")).containsExactly("2");
     assertThat(models.plan("answer", Map.of(), new Placeholders()).key()).isNotEqualTo(first.key());
     assertThat(folder.resolve(".weir/builds").toFile().list())
         .containsExactlyInAnyOrder("live.duckdb", "lock");

@@ -128,8 +128,18 @@ class DbviewTest {
     assertThat(project.lines("last")).containsExactly("12");
   }
 
-  @Test
-  void aTranslatedDbviewReadsTheBuildAndAnswersAsSqliteDoes() throws Exception {
+  @Test void theSameSqlOnTwoFilesReadsEachOfThem() throws Exception {
+project.reset("{name: north, type: duckdb, uri: north.duckdb}", "{name: south, uri: 'duckdb:///south.duckdb'}");
+for (String name : List.of("north", "south")) {
+project.duckDb(name + ".duckdb", "CREATE TABLE site AS SELECT '" + name + "' AS name");
+project.write("models/dbviews/" + name + ".yml", "connection: " + name)
+.write("models/dbviews/" + name + ".sql", "{{ set_placeholder('n', 1) }} FROM site LIMIT " + (name.equals("north") ? "$n" : ":n")); }
+
+assertThat(project.lines("north")).containsExactly("north");
+assertThat(project.lines("south")).containsExactly("south");
+assertThat(project.lines("north")).containsExactly("north"); }
+
+@Test void aTranslatedDbviewReadsTheBuildAndAnswersAsSqliteDoes() throws Exception {
     project.build();
     Map<String, Boolean> isTranslated =
         Map.of(
