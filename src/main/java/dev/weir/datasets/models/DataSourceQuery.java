@@ -34,12 +34,6 @@ final class DataSourceQuery {
     return query;
   }
 
-  static Rendered sorted(Rendered rows, String name, List<String> columns) {
-    Sql sql =
-        Sql.of("FROM %s ORDER BY %s, rowid", Sql.name(rows.name()), Sql.list(columns, Sql::name));
-    return new Rendered(name, QueryText.verbatim(sql), List.of(), Optional.empty(), true);
-  }
-
   private static Rendered onConnection(ModelSet set, String name, String connection, String sql) {
     Database database = set.databases().get(connection);
     if (database == null) {

@@ -126,13 +126,8 @@ public final class Models {
     return new Compiled("sql", own.query().text(), placeholders.values());
   }
 
-  /// The rows behind a parameter, sorted by these columns in their own types.
-  public Table read(
-      Call call,
-      DataOrigin origin,
-      Optional<String> connection,
-      String tableOrQuery,
-      List<String> orderBy)
+  /// The rows behind a parameter.
+  public Table read(Call call, DataOrigin origin, Optional<String> connection, String tableOrQuery)
       throws IOException, InterruptedException {
     boolean isQuery = QUERY.matcher(tableOrQuery).matches();
     String name = isQuery ? "data_source" : "data_source " + tableOrQuery;
@@ -143,11 +138,7 @@ public final class Models {
             origin,
             connection,
             isQuery ? tableOrQuery : "SELECT * FROM " + tableOrQuery);
-    SequencedMap<String, Rendered> queries = new LinkedHashMap<>(Map.of(name, rows));
-    if (!orderBy.isEmpty()) {
-      queries.put(name + " in order", DataSourceQuery.sorted(rows, name + " in order", orderBy));
-    }
-    return run(call, plan(queries, new Placeholders()));
+    return run(call, plan(new LinkedHashMap<>(Map.of(name, rows)), new Placeholders()));
   }
 
   /// Builds beside the live data, then swaps. If it fails, nothing has changed.

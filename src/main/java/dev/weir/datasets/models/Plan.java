@@ -58,6 +58,11 @@ public final class Plan {
     if (query.connection().orElse(null) instanceof Database.Outside) {
       return own;
     }
+    if (query.connection().orElse(null) instanceof Database.DuckFile file) {
+      // A worker keeps statements by their text, and the same text on another file is another
+      // query.
+      return Sql.of("SELECT * FROM %s AS %s", Relations.subquery(own), Sql.name(file.catalog()));
+    }
     Map<String, Sql> ctes = new LinkedHashMap<>();
     addCtes(query, all, placeholders, ctes);
     Sql select = Sql.of("SELECT * FROM %s", Relations.subquery(own));

@@ -78,11 +78,7 @@ final class DataSource {
     try {
       table =
           models.read(
-              call,
-              origin,
-              section.optionalText("connection"),
-              section.text("table_or_query"),
-              List.of());
+              call, origin, section.optionalText("connection"), section.text("table_or_query"));
     } catch (Refusal refusal) {
       throw refusal.next("Parameter '%s' takes its options from there.", parameter.name());
     }

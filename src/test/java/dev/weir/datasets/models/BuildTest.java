@@ -94,8 +94,14 @@ class BuildTest {
 
   @Test
   void aFailedBuildChangesNothingAndASoundOneChangesTheKey() throws Exception {
-    Models models = project.write("models/builds/answer.sql", "SELECT 1").write("models/builds/answer.yml", "materialization: table")
-.write("models/federates/bound.sql", "{{ set_placeholder('n', 1) }} FROM {{ ref('answer') }} LIMIT $n").load();
+    Models models =
+        project
+            .write("models/builds/answer.sql", "SELECT 1")
+            .write("models/builds/answer.yml", "materialization: table")
+            .write(
+                "models/federates/bound.sql",
+                "{{ set_placeholder('n', 1) }} FROM {{ ref('answer') }} LIMIT $n")
+            .load();
     assertThatThrownBy(() -> project.run("answer")).hasMessageContaining("weir build");
     project.build();
     Plan first = models.plan("answer", Map.of(), new Placeholders());
@@ -109,7 +115,8 @@ class BuildTest {
     assertThatThrownBy(() -> project.run("later")).hasMessageContaining("have not been built");
 
     project.write("models/builds/later.sql", "SELECT 3").build();
-    assertThat(lines(models.run(OWNER, first))).containsExactly("2"); assertThat(project.lines("bound")).containsExactly("2");
+    assertThat(lines(models.run(OWNER, first))).containsExactly("2");
+    assertThat(project.lines("bound")).containsExactly("2");
     assertThat(models.plan("answer", Map.of(), new Placeholders()).key()).isNotEqualTo(first.key());
     assertThat(folder.resolve(".weir/builds").toFile().list())
         .containsExactlyInAnyOrder("live.duckdb", "lock");
@@ -137,8 +144,7 @@ class BuildTest {
 
     assertThat(project.lines("all")).containsExactly("bell|XL|4");
     assertThat(types(project.run("orders"))).containsExactly("BIGINT", "VARCHAR", "DOUBLE", "DATE");
-    assertThat(
-            lines(project.load().read(OWNER, DataOrigin.VDL, Optional.empty(), "sizes", List.of())))
+    assertThat(lines(project.load().read(OWNER, DataOrigin.VDL, Optional.empty(), "sizes")))
         .containsExactly("1|XL");
 
     project.write(".env", "SECRET=1").write("models/builds/peek.sql", "FROM read_text('.env')");

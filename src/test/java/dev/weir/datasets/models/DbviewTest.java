@@ -13,6 +13,7 @@ import dev.weir.table.Table;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -128,29 +129,42 @@ class DbviewTest {
     assertThat(project.lines("last")).containsExactly("12");
   }
 
-  @Test void theSameSqlOnTwoFilesReadsEachOfThem() throws Exception {
-project.reset("{name: north, type: duckdb, uri: north.duckdb}", "{name: south, uri: 'duckdb:///south.duckdb'}");
-for (String name : List.of("north", "south")) {
-project.duckDb(name + ".duckdb", "CREATE TABLE site AS SELECT '" + name + "' AS name");
-project.write("models/dbviews/" + name + ".yml", "connection: " + name)
-.write("models/dbviews/" + name + ".sql", "{{ set_placeholder('n', 1) }} FROM site LIMIT " + (name.equals("north") ? "$n" : ":n")); }
+  @Test
+  void theSameSqlOnTwoFilesReadsEachOfThem() throws Exception {
+    project.reset(
+        "{name: north, type: duckdb, uri: north.duckdb}",
+        "{name: south, uri: 'duckdb:///south.duckdb'}");
+    for (String name : List.of("north", "south")) {
+      project.duckDb(name + ".duckdb", "CREATE TABLE site AS SELECT '" + name + "' AS name");
+      project
+          .write("models/dbviews/" + name + ".yml", "connection: " + name)
+          .write(
+              "models/dbviews/" + name + ".sql",
+              "{{ set_placeholder('n', 1) }} FROM site LIMIT "
+                  + (name.equals("north") ? "$n" : ":n"));
+    }
 
-assertThat(project.lines("north")).containsExactly("north");
-assertThat(project.lines("south")).containsExactly("south");
-assertThat(project.lines("north")).containsExactly("north"); }
+    assertThat(project.lines("north")).containsExactly("north");
+    assertThat(project.lines("south")).containsExactly("south");
+    assertThat(project.lines("north")).containsExactly("north");
+  }
 
-@Test void aTranslatedDbviewReadsTheBuildAndAnswersAsSqliteDoes() throws Exception {
+  @Test
+  void aTranslatedDbviewReadsTheBuildAndAnswersAsSqliteDoes() throws Exception {
     project.build();
     Map<String, Boolean> isTranslated =
         Map.of(
             "SELECT id / 2, cost / 2, ifnull(`part name`, '-') FROM %s WHERE id < 10 ORDER BY cost",
-                true,
+            true,
             "SELECT id, rank() OVER (ORDER BY cost, id DESC) FROM %s ORDER BY [part name] DESC"
                 + " LIMIT 3",
-                true,
-            "SELECT count(*) FROM %s WHERE \"part name\" LIKE 'b%%'", true,
-            "SELECT id FROM %s ORDER BY cost NULLS LAST, id", true,
-            "SELECT CAST(cost + 0.2 AS INTEGER), substr([part name], 0, 2) FROM %s", false);
+            true,
+            "SELECT count(*) FROM %s WHERE \"part name\" LIKE 'b%%'",
+            true,
+            "SELECT id FROM %s ORDER BY cost NULLS LAST, id",
+            true,
+            "SELECT CAST(cost + 0.2 AS INTEGER), substr([part name], 0, 2) FROM %s",
+            false);
     for (Map.Entry<String, Boolean> query : isTranslated.entrySet()) {
       String sql = query.getKey().formatted("{{ source('src_parts') }}");
       project

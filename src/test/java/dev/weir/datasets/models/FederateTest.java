@@ -218,20 +218,18 @@ class FederateTest {
   }
 
   @Test
-  void aDataSourceIsSortedInItsColumnsOwnType() throws Exception {
+  void aDataSourceIsASeedOrAQuery() throws Exception {
     Models models = project.write("seeds/sizes.csv", "size\n10\n9\n100\n").load();
 
-    assertThat(
-            lines(models.read(OWNER, DataOrigin.SEEDS, Optional.empty(), "sizes", List.of("size"))))
-        .containsExactly("9", "10", "100");
+    assertThat(lines(models.read(OWNER, DataOrigin.SEEDS, Optional.empty(), "sizes")))
+        .containsExactly("10", "9", "100");
     assertThat(
             lines(
                 models.read(
                     OWNER,
                     DataOrigin.SEEDS,
                     Optional.empty(),
-                    "Select name FROM items WHERE id < 3;",
-                    List.of())))
+                    "Select name FROM items WHERE id < 3;")))
         .containsExactly("bell", "lamp");
   }
 }
