@@ -21,6 +21,8 @@ final class ValueCodec {
   /// A worker's heap holds nothing longer, so a greater length is the output of a broken worker.
   private static final int LONGEST_TEXT = 256 << 20;
 
+  private static final int DIGITS_OF_LONG = 18;
+
   interface Encoder<T> {
     void write(DataOutput out, T item) throws IOException;
   }
@@ -37,6 +39,10 @@ final class ValueCodec {
       case Value.Bool(boolean flag) -> out.writeByte(flag ? 'T' : 'F');
       case Value.Int(long number) -> tagged(out, 'i').writeLong(number);
       case Value.Real(double number) -> tagged(out, 'r').writeDouble(number);
+      case Value.Decimal(BigDecimal number) when number.precision() <= DIGITS_OF_LONG -> {
+        tagged(out, 'm').writeLong(number.unscaledValue().longValueExact());
+        out.writeInt(number.scale());
+      }
       case Value.Decimal(BigDecimal number) -> writeText(tagged(out, 'n'), number.toString());
       case Value.Text(String text) -> writeText(tagged(out, 's'), text);
       case Value.Bytes(String hex) -> writeText(tagged(out, 'b'), hex);
@@ -69,6 +75,7 @@ final class ValueCodec {
       case 'F' -> Value.of(false);
       case 'i' -> Value.of(in.readLong());
       case 'r' -> Value.of(in.readDouble());
+      case 'm' -> new Value.Decimal(BigDecimal.valueOf(in.readLong(), in.readInt()));
       case 'n' -> new Value.Decimal(new BigDecimal(readText(in)));
       case 's' -> Value.of(readText(in));
       case 'b' -> new Value.Bytes(readText(in));
