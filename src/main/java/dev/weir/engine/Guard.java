@@ -106,7 +106,7 @@ public record Guard(
     Set<String> ctes = outerCtes;
     for (JsonNode cte : node.path("cte_map").path("map")) {
       visit(cte, ctes, uses);
-      ctes = with(ctes, cte.path("key"));
+      ctes = with(ctes, cte.path("key").asString(""));
     }
     if (node.isArray()) {
       visitAll(node, ctes, uses);
@@ -114,8 +114,10 @@ public record Guard(
     for (Map.Entry<String, JsonNode> child : node.properties()) {
       switch (type + "." + child.getKey()) {
         case String key when key.endsWith(".cte_map") -> {}
-        case "RECURSIVE_CTE_NODE.right" ->
-            visit(child.getValue(), with(ctes, node.path("cte_name")), uses);
+        case "RECURSIVE_CTE_NODE.right" -> {
+          String name = node.path("cte_name").asString("");
+          visit(child.getValue(), with(with(ctes, name), recurring(name)), uses);
+        }
         case "TABLE_FUNCTION.function" -> visitAll(child.getValue(), ctes, uses);
         default -> visit(child.getValue(), ctes, uses);
       }
@@ -153,7 +155,9 @@ public record Guard(
       case "BASE_TABLE" -> {
         boolean mayBeCte =
             path.size() == 1 || (path.size() == 2 && fold(path.getFirst()).equals("recurring"));
-        if (!mayBeCte || !ctes.contains(fold(path.getLast()))) {
+        if (!mayBeCte
+            || !ctes.contains(
+                path.size() == 1 ? fold(path.getLast()) : recurring(path.getLast()))) {
           uses.tables().add(path);
         }
       }
@@ -180,9 +184,14 @@ public record Guard(
     }
   }
 
-  private static Set<String> with(Set<String> names, JsonNode name) {
+  /// Stands for `recurring.name`, which only a recursive step has. No identifier holds a NUL.
+  private static String recurring(String name) {
+    return "\0" + fold(name);
+  }
+
+  private static Set<String> with(Set<String> names, String name) {
     Set<String> more = new HashSet<>(names);
-    more.add(fold(name.asString("")));
+    more.add(fold(name));
     return more;
   }
 }

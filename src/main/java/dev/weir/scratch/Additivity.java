@@ -1,33 +1,63 @@
 package dev.weir.scratch;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.weir.engine.Guard;
 import dev.weir.table.Column;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SequencedSet;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import tools.jackson.databind.JsonNode;
 
-/// Follows the columns that must not be summed through a query, by name and through aliases. It is
-/// a hint for a warning, so it leans to saying too much.
+/// Follows the columns that must not be summed through a query, by name. It is a hint for a
+/// warning, so it leans to saying too much.
 final class Additivity {
   private static final Set<String> ADDING =
-      Set.of("sum", "fsum", "sumkahan", "kahan_sum", "avg", "mean", "favg");
+      Set.of("sum", "fsum", "sumkahan", "kahan_sum", "avg", "mean", "favg", "list_sum", "list_avg");
+
+  /// The parts of an expression that choose its rows or branch, and give it no value.
+  private static final Set<String> CHOOSING =
+      Set.of("filter", "filter_expr", "partitions", "orders", "order_bys", "when_expr");
+
+  /// What DuckDB adds to a repeated name.
+  private static final Pattern COPY = Pattern.compile("[_:]\\d+$");
 
   /// Folded names, each with the name of the column that it comes from.
   private final Map<String, String> sources = new HashMap<>();
 
+  /// The folded names whose origin is known, whichever it is.
+  private final Set<String> known = new HashSet<>();
+
   private final Set<String> added = new TreeSet<>();
 
-  Additivity(Query query, Set<String> notAdditive) {
-    notAdditive.forEach(column -> sources.put(Guard.fold(column), column));
-    int known = 0;
-    while (sources.size() > known) {
-      known = sources.size();
-      Set<String> _ = visit(query.tree());
+  /// What goes into columns that DuckDB names itself, as for `round(x)` or a pivot.
+  private final SequencedSet<String> unnamed = new TreeSet<>();
+
+  private final IdentityHashMap<JsonNode, Set<String>> reads = new IdentityHashMap<>();
+
+  Additivity(Inputs inputs) {
+    inputs.notAdditive().forEach(column -> sources.put(Guard.fold(column), column));
+    if (sources.isEmpty()) {
+      return;
+    }
+    inputs
+        .entries()
+        .forEach(
+            entry ->
+                entry.content().columns().forEach(column -> known.add(Guard.fold(column.name()))));
+    int followed = 0;
+    while (sources.size() + unnamed.size() > followed) {
+      followed = sources.size() + unnamed.size();
+      added.clear();
+      inputs.queries().forEach(query -> visit(query.tree()));
     }
   }
 
@@ -44,41 +74,88 @@ final class Additivity {
   Set<String> among(List<Column> columns) {
     return columns.stream()
         .map(Column::name)
-        .filter(name -> sources.containsKey(Guard.fold(name)))
+        .filter(name -> sourceOf(name).isPresent())
         .collect(Collectors.toSet());
   }
 
-  /// Returns the columns that are not additive and that the node reads.
-  private Set<String> visit(JsonNode node) {
-    Set<String> read = new TreeSet<>();
-    List<String> path = Guard.texts(node.path("column_names"));
-    if (!path.isEmpty()) {
-      Optional.ofNullable(sources.get(Guard.fold(path.getLast()))).ifPresent(read::add);
-    }
-    if (node.path("columns").asBoolean(false)) {
-      read.addAll(sources.values());
+  private Optional<String> sourceOf(String name) {
+    String folded = Guard.fold(name);
+    String original = known.contains(folded) ? folded : COPY.matcher(folded).replaceFirst("");
+    return Optional.ofNullable(sources.get(original))
+        .or(() -> known.contains(original) ? Optional.empty() : unnamed.stream().findFirst());
+  }
+
+  /// Returns the columns that are not additive and that give the node its value.
+  @CanIgnoreReturnValue
+  private SequencedSet<String> visit(JsonNode node) {
+    SequencedSet<String> read = named(node);
+    if (node.isArray()) {
+      node.forEach(child -> read.addAll(visit(child)));
     }
     node.forEachEntry(
         (key, child) -> {
           Set<String> below = visit(child);
-          if (!Set.of("filter", "filter_expr", "partitions", "orders", "order_bys", "when_expr")
-              .contains(key)) {
-            read.addAll(below);
-          }
+          read.addAll(CHOOSING.contains(key) ? Set.of() : below);
         });
-    if (node.isArray()) {
-      node.forEach(child -> read.addAll(visit(child)));
-    }
     String function = Guard.functionName(node);
     if (function.startsWith("count")) {
       read.clear();
     }
-    if (ADDING.contains(function)) {
-      added.addAll(read);
+    added.addAll(ADDING.contains(function) ? read : Set.of());
+    reads.put(node, read);
+    learnNames(node, read);
+    return read;
+  }
+
+  private SequencedSet<String> named(JsonNode node) {
+    SequencedSet<String> read = new TreeSet<>();
+    List<String> path = Guard.texts(node.path("column_names"));
+    if (!path.isEmpty()) {
+      sourceOf(path.getLast()).ifPresent(read::add);
     }
-    if (node.has("class") && node.has("alias") && !read.isEmpty()) {
-      sources.putIfAbsent(Guard.fold(node.path("alias").asString()), read.iterator().next());
+    if (node.path("columns").asBoolean(false)
+        || node.path("class").asString("").equals("POSITIONAL_REFERENCE")) {
+      String pattern = Guard.fold(node.at("/expr/literal/text").asString(""));
+      sources.forEach(
+          (name, source) ->
+              read.addAll(
+                  !pattern.matches("\\w+") || name.contains(pattern) ? Set.of(source) : Set.of()));
     }
     return read;
+  }
+
+  private void learnNames(JsonNode node, SequencedSet<String> read) {
+    if (node.has("class") && node.has("alias")) {
+      name(node.path("alias").asString(), read);
+    }
+    node.path("replace_list")
+        .forEach(
+            replaced -> name(replaced.path("key").asString(""), valueOf(replaced.path("value"))));
+    node.path("rename_list")
+        .forEach(
+            renamed ->
+                name(
+                    renamed.path("value").asString(""),
+                    sourceOf(renamed.at("/key/column").asString("")).stream().toList()));
+    node.path("unpivot_names")
+        .forEach(
+            value ->
+                name(
+                    value.asString(""),
+                    node.has("pivots") ? valueOf(node.path("pivots")) : List.of()));
+    node.path("aggregates").forEach(aggregate -> unnamed.addAll(valueOf(aggregate)));
+    node.path("select_list")
+        .valueStream()
+        .filter(item -> !item.has("alias") && !item.has("column_names"))
+        .forEach(item -> unnamed.addAll(valueOf(item)));
+  }
+
+  private Set<String> valueOf(JsonNode visited) {
+    return reads.getOrDefault(visited, Set.of());
+  }
+
+  private void name(String name, Collection<String> read) {
+    known.add(Guard.fold(name));
+    read.stream().findFirst().ifPresent(source -> sources.putIfAbsent(Guard.fold(name), source));
   }
 }

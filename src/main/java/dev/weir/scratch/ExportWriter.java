@@ -2,15 +2,22 @@ package dev.weir.scratch;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.weir.engine.QueryFailure;
+import dev.weir.engine.Session;
 import dev.weir.engine.Sql;
 import dev.weir.table.Column;
 import dev.weir.table.Value;
+import dev.weir.tool.CommonCode;
 import dev.weir.tool.Json;
+import dev.weir.tool.Refusal;
 import java.io.IOException;
 import java.io.Writer;
+import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -60,13 +67,27 @@ final class ExportWriter {
         (session, _) -> {
           List<Column> columns =
               session.query(Sql.of("FROM %s LIMIT 0", whole.nested()), 0).rows().columns();
-          Sql select =
-              Sql.of("SELECT %s FROM %s", Sql.list(columns, ExportWriter::exact), whole.nested());
-          session.execute(
-              Sql.of(
-                  "COPY (%s) TO %s (FORMAT parquet, COMPRESSION zstd)",
-                  select, Sql.literal(file.toString())),
-              this::requireRoom);
+          List<Sql> exact = new ArrayList<>();
+          for (Column column : columns) {
+            exact.add(Sql.of("%s AS %s", exact(session, whole, column), Sql.name(column.name())));
+          }
+          Sql select = Sql.of("SELECT %s FROM %s", Sql.join(", ", exact), whole.nested());
+          try {
+            session.execute(
+                Sql.of(
+                    "COPY (%s) TO %s (FORMAT parquet, COMPRESSION zstd)",
+                    select, Sql.literal(file.toString())),
+                this::requireRoom);
+          } catch (QueryFailure failure) {
+            if (!Set.of("io", "conversion", "not implemented").contains(failure.kind())) {
+              throw failure;
+            }
+            throw Refusal.of(
+                    CommonCode.UNSUPPORTED,
+                    "'%s' could not be written as Parquet, which cannot hold every nested value.",
+                    table)
+                .next("Export it as jsonl.");
+          }
           return ((Value.Int)
                   session
                       .query(
@@ -80,13 +101,21 @@ final class ExportWriter {
         });
   }
 
-  /// DuckDB would write a 128-bit integer, as any sum of integers is, as a double.
-  private static Sql exact(Column column) {
-    String type = column.type().replaceAll("\\bU?HUGEINT\\b(?=[,)\\[]|$)", "DECIMAL(38,0)");
+  /// DuckDB would write a 128-bit integer, as any sum of integers is, as a double. Parquet's own
+  /// intervals have no sign and no microseconds.
+  private static Sql exact(Session session, Query whole, Column column)
+      throws InterruptedException {
     Sql name = Sql.name(column.name());
-    return type.equals(column.type())
-        ? name
-        : Sql.of("CAST(%s AS %s) AS %s", name, Sql.of(type), name);
+    String type = column.type().replaceAll("\\bU?HUGEINT\\b(?=[,)\\[]|$)", "DECIMAL(38,0)");
+    if (type.equals(column.type())) {
+      return type.equals("INTERVAL") ? Sql.of("epoch(%s)", name) : name;
+    }
+    Sql tooLong =
+        Sql.of(
+            "FROM %s WHERE %s IS NOT NULL AND TRY_CAST(%s AS %s) IS NULL LIMIT 1",
+            whole.nested(), name, name, Sql.of(type));
+    return Sql.of(
+        "CAST(%s AS %s)", name, Sql.of(session.query(tooLong, 0).hasMore() ? "VARCHAR" : type));
   }
 
   private long lines(
@@ -132,11 +161,18 @@ final class ExportWriter {
   }
 
   private static String csv(List<Value> row) {
-    return row.stream().map(ExportWriter::csvCell).collect(joining(",", "", "\r\n"));
+    String line = row.stream().map(ExportWriter::csvCell).collect(joining(","));
+    // Readers skip a blank line.
+    return (line.isEmpty() ? "\"\"" : line) + "\r\n";
   }
 
   /// NULL is nothing, and empty text is a pair of quotes.
   private static String csvCell(Value value) {
+    if (value instanceof Value.Real(double number)
+        && Math.abs(number) >= 1e-7
+        && Math.abs(number) < 1e21) {
+      return BigDecimal.valueOf(number).toPlainString();
+    }
     boolean isText = value instanceof Value.Text;
     String text =
         isText && FORMULA.matcher(value.text()).matches() ? "'" + value.text() : value.text();

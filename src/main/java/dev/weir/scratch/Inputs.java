@@ -14,8 +14,7 @@ import java.util.stream.Collectors;
 /// All that a query reads, through its views too, with each thing before the views that need it.
 ///
 /// @param unsetVariables those that were never set, and so read as NULL
-record Inputs(
-    List<Entry> entries, Set<String> functions, Set<String> unsetVariables, boolean makesRows) {
+record Inputs(List<Entry> entries, List<Query> queries, Set<String> unsetVariables) {
   private static final int DEEPEST_VIEWS = 64;
 
   /// Up to here a query is cheap enough to run twice, should its result prove too large for memory.
@@ -26,13 +25,7 @@ record Inputs(
     List<Query> queries = new ArrayList<>();
     Set<String> unset = new LinkedHashSet<>();
     gather(query, space, 0, entries, queries, unset);
-    Set<String> functions =
-        queries.stream().flatMap(each -> each.functions().stream()).collect(Collectors.toSet());
-    return new Inputs(
-        List.copyOf(entries.values()),
-        functions,
-        unset,
-        queries.stream().anyMatch(Query::makesRows));
+    return new Inputs(List.copyOf(entries.values()), queries, unset);
   }
 
   private static void gather(
@@ -65,20 +58,28 @@ record Inputs(
     }
   }
 
+  Set<String> functions() {
+    return queries.stream()
+        .flatMap(query -> query.functions().stream())
+        .collect(Collectors.toSet());
+  }
+
   Set<Grant> grants() {
     return entries.stream()
         .flatMap(entry -> entry.origin().grants().stream())
         .collect(Collectors.toSet());
   }
 
+  /// A view is followed through its query instead, as what it reads may have been replaced.
   Set<String> notAdditive() {
     return entries.stream()
+        .filter(entry -> !(entry.content() instanceof Content.View))
         .flatMap(entry -> entry.origin().notAdditive().stream())
         .collect(Collectors.toSet());
   }
 
   boolean areSmall() {
-    return !makesRows
+    return queries.stream().noneMatch(Query::makesRows)
         && entries.stream()
             .allMatch(
                 entry ->

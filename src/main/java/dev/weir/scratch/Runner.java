@@ -29,6 +29,7 @@ final class Runner {
     T run(Session session, Inputs inputs) throws IOException, InterruptedException;
   }
 
+  private static final int ATTEMPTS = 4;
   private static final int PAGE_ROWS = 100_000;
 
   private final Call call;
@@ -65,9 +66,20 @@ final class Runner {
 
   @CanIgnoreReturnValue
   <T> T over(Query query, Work<T> work) throws IOException, InterruptedException {
+    return over(query, work, ATTEMPTS);
+  }
+
+  private <T> T over(Query query, Work<T> work, int attemptsLeft)
+      throws IOException, InterruptedException {
+    if (attemptsLeft == 0) {
+      throw Refusal.of(
+              ScratchCode.EXPIRED,
+              "The tables that this reads keep being replaced, or do not fit the quota together.")
+          .next("Try again, with fewer of them.");
+    }
     Inputs inputs = Inputs.of(query, space);
     if (runPlans(inputs)) {
-      inputs = Inputs.of(query, space);
+      return over(query, work, attemptsLeft - 1);
     }
     try (Session session = open()) {
       Relations.install(session, space, inputs, additions);
@@ -79,6 +91,10 @@ final class Runner {
       }
       return result;
     } catch (QueryFailure failure) {
+      // Another call may have replaced or evicted an input while this one waited for its slot.
+      if (!inputs.entries().stream().allMatch(entry -> space.holds(entry.serial()))) {
+        return over(query, work, attemptsLeft - 1);
+      }
       throw SqlErrors.failed(failure, inputs.entries(), requireNonNull(space.folder().getParent()));
     }
   }
@@ -96,7 +112,7 @@ final class Runner {
         (session, _) -> {
           // A view is worked out once, as its rows need not come in the same order twice.
           boolean isView = content instanceof Content.View;
-          Sql source = isView ? Sql.name("paged view") : whole.nested();
+          Sql source = isView ? Sql.name("view#paged") : whole.nested();
           if (isView) {
             session.discardInstance();
             session.execute(Sql.of("CREATE TEMP TABLE %s AS FROM %s", source, whole.nested()));

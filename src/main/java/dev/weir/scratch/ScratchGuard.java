@@ -49,19 +49,14 @@ final class ScratchGuard {
   }
 
   Query check(Session session, String sql) throws InterruptedException {
-    SqlTree tree = SqlTree.parse(session, List.of(sql)).getFirst();
-    if (tree instanceof SqlTree.NotOneQuery) {
-      tree =
-          SqlTree.parse(session, List.of(OpenPivots.closed(sql))).getFirst()
-                  instanceof SqlTree.Parsed parsed
-              ? parsed
-              : tree;
-    }
-    return switch (tree) {
+    return switch (SqlTree.parse(session, List.of(sql)).getFirst()) {
       case SqlTree.Parsed(JsonNode node) -> check(sql, node);
       case SqlTree.Malformed malformed -> throw SqlErrors.malformed(sql, malformed);
       case SqlTree.NotOneQuery _ ->
-          throw Refusal.of(FORBIDDEN_SQL, "This is not one query that only reads.")
+          throw Refusal.of(
+                  FORBIDDEN_SQL,
+                  "This is not one query that only reads, or is a view with a PIVOT that has no IN"
+                      + " list.")
               .next(Statement.FORMS);
     };
   }
@@ -88,7 +83,8 @@ final class ScratchGuard {
 
   /// A name in any other schema stays whole, and so matches no scratch table.
   private static String tableName(List<String> path) {
-    boolean isOwn = path.size() == 2 && OWN_SCHEMAS.contains(Guard.fold(path.getFirst()));
+    boolean isOwn =
+        path.subList(0, path.size() - 1).stream().map(Guard::fold).allMatch(OWN_SCHEMAS::contains);
     return isOwn ? path.getLast() : String.join(".", path);
   }
 
@@ -109,7 +105,9 @@ final class ScratchGuard {
       case FUNCTION ->
           refusal
               .suggesting(Spelling.closest(violation.name(), new TreeSet<>(guard.functions())))
-              .next("It has DuckDB's functions, but none that reads settings or files.");
+              .next(
+                  "Use DuckDB's own functions, such as coalesce or strftime. Those that read"
+                      + " settings or files are left out.");
       case TABLE_FUNCTION ->
           refusal.next("FROM takes scratch tables, subqueries, and %s.", readers);
     };

@@ -3,6 +3,7 @@ package dev.weir.scratch;
 import static java.util.stream.Collectors.joining;
 
 import dev.weir.engine.Guard;
+import dev.weir.engine.Result;
 import dev.weir.engine.Sql;
 import dev.weir.table.Table;
 import dev.weir.table.Value;
@@ -27,20 +28,17 @@ final class SourceCalls {
   private static final int MOST_CALLS = 16;
   private static final AtomicLong NUMBERS = new AtomicLong();
 
-  /// Runs a query of one row through the guard and the engine.
-  interface Evaluator {
-    Evaluated evaluate(String query) throws IOException, InterruptedException;
-  }
-
-  record Evaluated(List<Value> row, Set<Grant> grants) {}
-
   private final Call call;
   private final Space space;
   private final List<TableSource> sources;
   private final Evaluator evaluator;
+  private final Set<Grant> grants;
   private final List<Entry> made = new ArrayList<>();
 
-  SourceCalls(Call call, Space space, List<TableSource> sources, Evaluator evaluator) {
+  /// `grants` are those of all that the evaluator has read so far.
+  SourceCalls(
+      Call call, Space space, List<TableSource> sources, Evaluator evaluator, Set<Grant> grants) {
+    this.grants = grants;
     this.call = call;
     this.space = space;
     this.sources = sources;
@@ -90,12 +88,16 @@ final class SourceCalls {
         arguments.stream()
             .map(argument -> ", (" + argument.from(isNamed(argument) ? 2 : 0).text() + ")")
             .collect(joining());
-    Evaluated evaluated = evaluator.evaluate("SELECT 0" + values);
+    Result evaluated = evaluator.rowsOf("SELECT 0" + values, 1);
+    if (evaluated.rows().rowCount() == 0 || evaluated.hasMore()) {
+      throw Refusal.of(
+          ScratchCode.SQL_ERROR, "Each argument of %s must be one value.", source.name());
+    }
     List<Value> positional = new ArrayList<>();
     Map<String, Value> named = new LinkedHashMap<>();
     for (int index = 0; index < arguments.size(); index++) {
       Tokens argument = arguments.get(index);
-      Value value = evaluated.row().get(index + 1);
+      Value value = evaluated.rows().cell(0, index + 1);
       if (!isNamed(argument)) {
         positional.add(value);
       } else if (named.put(Guard.fold(argument.get(0).unquoted()), value) != null) {
@@ -110,10 +112,7 @@ final class SourceCalls {
     Entry.Name name = Entry.Name.table(source.name() + MARK + NUMBERS.incrementAndGet());
     made.add(
         space.put(
-            Entry.of(
-                name,
-                new Content.Held(table),
-                new Origin("run_sql", evaluated.grants(), Set.of()))));
+            Entry.of(name, new Content.Held(table), new Origin("run_sql", grants, Set.of()))));
     return made.getLast();
   }
 

@@ -112,6 +112,17 @@ final class Space {
     return entry;
   }
 
+  /// False if another call has taken the name meanwhile.
+  synchronized boolean putIfAbsent(Entry entry) {
+    boolean isFree = !has(entry.name());
+    if (isFree) {
+      put(entry);
+    } else {
+      release(entry);
+    }
+    return isFree;
+  }
+
   /// Gives a planned entry its rows, unless another call has just done so. Returns the entry that
   /// stands.
   synchronized Entry settle(Entry planned, Content rows) {
@@ -203,7 +214,9 @@ final class Space {
   }
 
   private synchronized void revoke(Entry entry) {
-    end(entry, "has ended with the access under which it was made");
+    if (holds(entry.serial())) {
+      end(entry, "has ended with the access under which it was made");
+    }
   }
 
   private Refusal unknown(String name) {

@@ -6,8 +6,10 @@ import static java.util.stream.Collectors.joining;
 
 import dev.weir.engine.Sql;
 import dev.weir.tool.Refusal;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /// What an agent's SQL asks for. DuckDB shows its parse of queries only, so the words before one
 /// are read here. They are never passed on: each statement is carried out from its query alone.
@@ -48,10 +50,20 @@ sealed interface Statement {
       throw Refusal.of(FORBIDDEN_SQL, "There are several statements.")
           .next("Send one in each call.");
     }
-    String first = tokens.size() == 0 ? "" : tokens.get(0).text().toUpperCase(Locale.ROOT);
+    String first = tokens.size() == 0 ? "" : tokens.get(0).word();
     return switch (first) {
-      case "SELECT", "WITH", "FROM", "VALUES", "TABLE", "PIVOT", "UNPIVOT", "SUMMARIZE", "(" ->
-          new Select(tokens.text());
+      case "SELECT",
+          "WITH",
+          "FROM",
+          "VALUES",
+          "TABLE",
+          "PIVOT",
+          "PIVOT_WIDER",
+          "UNPIVOT",
+          "PIVOT_LONGER",
+          "SUMMARIZE",
+          "(" ->
+          new Select(tokens.textInPlace());
       case "SHOW", "DESCRIBE", "DESC" -> show(tokens.from(1));
       case "EXPLAIN" -> explain(tokens.from(1));
       case "PRAGMA" -> pragma(tokens.from(1));
@@ -60,7 +72,7 @@ sealed interface Statement {
       default ->
           throw Refusal.of(
                   FORBIDDEN_SQL,
-                  "A statement cannot start with '%.40s': scratch tables are read-only.",
+                  "No statement that run_sql takes starts with '%.40s', and none changes a table.",
                   first)
               .next(FORMS);
     };
@@ -75,9 +87,23 @@ sealed interface Statement {
   }
 
   private static Statement explain(Tokens rest) {
-    return rest.startsWith("ANALYZE") || rest.startsWith("ANALYSE")
-        ? new Explain("ANALYZE", rest.from(1).text())
-        : new Explain("", rest.text());
+    boolean hasOptions =
+        rest.startsWith("(")
+            && Stream.of("ANALYZE", "ANALYSE", "FORMAT").anyMatch(rest.from(1)::startsWith);
+    int length =
+        hasOptions
+            ? rest.closing() + 1
+            : rest.startsWith("ANALYZE") || rest.startsWith("ANALYSE") ? 1 : 0;
+    List<String> words =
+        rest.all().stream()
+            .limit(length)
+            .map(token -> token.unquoted().toUpperCase(Locale.ROOT))
+            .toList();
+    String options =
+        (words.contains("ANALYZE") || words.contains("ANALYSE") ? "ANALYZE, " : "")
+            + "FORMAT "
+            + (words.contains("JSON") ? "json" : "text");
+    return new Explain("(" + options + ")", rest.from(length).textInPlace());
   }
 
   private static Statement pragma(Tokens rest) {
@@ -127,7 +153,8 @@ sealed interface Statement {
           .next("Write CREATE TEMP TABLE name AS SELECT …, or CREATE TEMP VIEW.");
     }
     boolean keeps = rest.from(2).startsWith("IF", "NOT", "EXISTS");
-    Tokens named = rest.from(keeps ? 5 : 2);
+    Tokens qualified = rest.from(keeps ? 5 : 2);
+    Tokens named = qualified.from(qualified.startsWith("temp", ".") ? 2 : 0);
     String query = definition(named.from(1));
     return new Define(
         isView ? Kind.VIEW : Kind.TABLE,
@@ -136,10 +163,21 @@ sealed interface Statement {
         query);
   }
 
+  /// No row is ever added, so a constraint has nothing to hold.
+  private static String emptyColumn(Tokens definition) {
+    Tokens type = definition.from(1);
+    return "CAST(NULL AS %s) AS %s"
+        .formatted(
+            type.slice(
+                    0, type.indexOf(Set.of("NOT", "NULL", "PRIMARY", "UNIQUE", "DEFAULT", "CHECK")))
+                .text(),
+            definition.size() == 0 ? "" : definition.get(0).text());
+  }
+
   /// `AS query`, `(names) AS query`, or `(name type, …)` for a table with no rows.
   private static String definition(Tokens rest) {
     if (rest.startsWith("AS")) {
-      return rest.from(1).text();
+      return rest.from(1).textInPlace();
     }
     int close = rest.startsWith("(") ? rest.closing() : rest.size();
     if (rest.from(close).startsWith(")", "AS")) {
@@ -151,12 +189,7 @@ sealed interface Statement {
     }
     if (close > 1 && close == rest.size() - 1) {
       return rest.slice(1, close).items().stream()
-          .map(
-              column ->
-                  "CAST(NULL AS "
-                      + column.from(1).text()
-                      + ") AS "
-                      + column.slice(0, Math.min(1, column.size())).text())
+          .map(Statement::emptyColumn)
           .collect(joining(", ", "SELECT ", " LIMIT 0"));
     }
     throw Refusal.of(SQL_ERROR, "CREATE needs a plain name, then AS and a query.")

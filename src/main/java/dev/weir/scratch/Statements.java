@@ -12,7 +12,8 @@ import dev.weir.tool.Call;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
 import java.io.IOException;
-import java.util.LinkedHashSet;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -32,11 +33,14 @@ final class Statements {
   private final ScratchGuard guard;
   private final SourceCalls sources;
 
+  /// The grants of all that the statement has read, also to fill in its own text.
+  private final Set<Grant> grants = new HashSet<>();
+
   Statements(Call call, Runner runner, ScratchGuard guard, List<TableSource> sources) {
     this.runner = runner;
     this.space = runner.space();
     this.guard = guard;
-    this.sources = new SourceCalls(call, space, sources, this::evaluate);
+    this.sources = new SourceCalls(call, space, sources, this::rowsOf, grants);
   }
 
   Object run(Statement statement, Optional<Integer> limit)
@@ -73,7 +77,7 @@ final class Statements {
   }
 
   private Query guarded(String sql) throws IOException, InterruptedException {
-    return checked(sources.resolve(sql));
+    return checked(OpenPivots.closed(sources.resolve(sql), this::rowsOf));
   }
 
   private Query checked(String sql) throws IOException, InterruptedException {
@@ -84,17 +88,13 @@ final class Statements {
     }
   }
 
-  private SourceCalls.Evaluated evaluate(String sql) throws IOException, InterruptedException {
+  private Result rowsOf(String sql, int mostRows) throws IOException, InterruptedException {
     Query query = checked(sql);
     return runner.over(
         query,
         (session, inputs) -> {
-          Result result = session.query(Results.head(query.nested(), 1), 1);
-          if (result.rows().rowCount() == 0 || result.hasMore()) {
-            throw Refusal.of(
-                ScratchCode.SQL_ERROR, "Each argument of a table function must be one value.");
-          }
-          return new SourceCalls.Evaluated(result.rows().row(0), inputs.grants());
+          grants.addAll(inputs.grants());
+          return session.query(Results.head(query.nested(), mostRows), mostRows);
         });
   }
 
@@ -109,18 +109,14 @@ final class Statements {
               inputs.areSmall()
                   ? Results.tryInMemory(session, space, query.nested(), headRows)
                   : Results.store(session, space, query.nested(), headRows);
-          return derived(query, inputs, rows);
+          return derived(inputs, rows);
         });
   }
 
-  private static Derived derived(Query query, Inputs inputs, Results.Kept rows) {
-    Additivity additivity = new Additivity(query, inputs.notAdditive());
-    Set<String> warnings = new LinkedHashSet<>(additivity.warnings());
-    for (Entry entry : inputs.entries()) {
-      if (entry.content() instanceof Content.View view) {
-        warnings.addAll(new Additivity(view.query(), inputs.notAdditive()).warnings());
-      }
-    }
+  private Derived derived(Inputs inputs, Results.Kept rows) {
+    grants.addAll(inputs.grants());
+    Additivity additivity = new Additivity(inputs);
+    List<String> warnings = new ArrayList<>(additivity.warnings());
     inputs
         .unsetVariables()
         .forEach(
@@ -128,7 +124,7 @@ final class Statements {
                 warnings.add("The variable '%s' is not set, so it reads as NULL.".formatted(name)));
     return new Derived(
         rows,
-        new Origin(TOOL, inputs.grants(), additivity.among(rows.head().columns())),
+        new Origin(TOOL, grants, additivity.among(rows.head().columns())),
         List.copyOf(warnings));
   }
 
@@ -141,14 +137,12 @@ final class Statements {
   /// Answers with a few rows about a query, rather than with its own.
   private TableAnswer inspect(Query query, Sql about, Optional<Integer> limit)
       throws IOException, InterruptedException {
-    return runner.over(
-        query,
-        (session, inputs) ->
-            answer(
-                Results.held(session.query(about, Integer.MAX_VALUE).rows()),
-                new Origin(TOOL, inputs.grants(), Set.of()),
-                limit,
-                List.of()));
+    Derived derived =
+        runner.over(
+            query,
+            (session, inputs) ->
+                derived(inputs, Results.held(session.query(about, Integer.MAX_VALUE).rows())));
+    return answer(derived.rows(), derived.origin().withNotAdditive(Set.of()), limit, List.of());
   }
 
   private TableAnswer answer(
@@ -163,33 +157,52 @@ final class Statements {
 
   private Object define(Statement.Define define) throws IOException, InterruptedException {
     Entry.Name name = new Entry.Name(define.name(), define.kind() == Statement.Kind.VARIABLE);
-    if (!NAME.matcher(define.name()).matches()
-        || Guard.fold(define.name()).startsWith(HandleNumbers.PREFIX)) {
-      throw Refusal.of(
-              CommonCode.INVALID_ARGUMENT,
-              "'%.200s' cannot be the name: handles never change.",
-              define.name())
-          .next(
-              "Use up to 128 letters, digits and '_', not starting with %s.", HandleNumbers.PREFIX);
-    }
+    checkName(define.name());
     if (define.ifTaken() != Statement.IfTaken.REPLACE && space.has(name)) {
-      if (define.ifTaken() == Statement.IfTaken.KEEP) {
-        return Done.OK;
-      }
-      throw Refusal.of(CommonCode.CONFLICT, "You already have a table or view '%s'.", define.name())
-          .next("Choose another name, or write CREATE OR REPLACE TEMP.");
+      return taken(define);
     }
-    Query query = guarded(define.query());
+    // A view would keep the columns that its pivot has today.
+    Query query =
+        define.kind() == Statement.Kind.VIEW
+            ? checked(sources.resolve(define.query()))
+            : guarded(define.query());
     Derived derived = define.kind() == Statement.Kind.VIEW ? view(name, query) : derive(query, 0);
     if (name.isVariable()
         && (derived.rows().rowCount() != 1 || derived.rows().head().columns().size() != 1)) {
       throw Refusal.of(ScratchCode.SQL_ERROR, "A variable holds one value.")
           .next("Gather several with list(…).");
     }
-    space.put(Entry.of(name, derived.rows().content(), derived.origin()));
+    Entry entry = Entry.of(name, derived.rows().content(), derived.origin());
+    if (define.ifTaken() == Statement.IfTaken.REPLACE) {
+      space.put(entry);
+    } else if (!space.putIfAbsent(entry)) {
+      return taken(define);
+    }
     return derived.warnings().isEmpty()
         ? Done.OK
         : new Warned(Done.OK.status(), derived.warnings());
+  }
+
+  private static void checkName(String name) {
+    if (Guard.fold(name).startsWith(HandleNumbers.PREFIX)) {
+      throw Refusal.of(
+              CommonCode.INVALID_ARGUMENT,
+              "'%.200s' cannot be the name: handles never change.",
+              name)
+          .next("Choose one that does not start with %s.", HandleNumbers.PREFIX);
+    }
+    if (!NAME.matcher(name).matches()) {
+      throw Refusal.of(CommonCode.INVALID_ARGUMENT, "'%.200s' cannot be the name.", name)
+          .next("Use up to 128 letters, digits and '_'.");
+    }
+  }
+
+  private static Done taken(Statement.Define define) {
+    if (define.ifTaken() == Statement.IfTaken.KEEP) {
+      return Done.OK;
+    }
+    throw Refusal.of(CommonCode.CONFLICT, "You already have a table or view '%s'.", define.name())
+        .next("Choose another name, or write CREATE OR REPLACE TEMP.");
   }
 
   record Warned(String status, List<String> warnings) {}
@@ -207,13 +220,10 @@ final class Statements {
                     .next("Give it another name, or make it a table.");
               }
               session.execute(
-                  Sql.of(
-                      "CREATE OR REPLACE TEMP VIEW \"view on trial\" AS FROM %s", query.nested()));
-              Rows empty = session.query(Sql.of("FROM \"view on trial\" LIMIT 0"), 0).rows();
+                  Sql.of("CREATE OR REPLACE TEMP VIEW \"view#trial\" AS FROM %s", query.nested()));
+              Rows empty = session.query(Sql.of("FROM \"view#trial\" LIMIT 0"), 0).rows();
               return derived(
-                  query,
-                  inputs,
-                  new Results.Kept(new Content.View(query, empty.columns()), empty, 0));
+                  inputs, new Results.Kept(new Content.View(query, empty.columns()), empty, 0));
             });
     sources.keepTables();
     return view;

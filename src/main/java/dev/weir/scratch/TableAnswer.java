@@ -33,7 +33,7 @@ public record TableAnswer(
     List<String> notes = new ArrayList<>(warnings);
     if (rows.size() < Math.min(rowCount, limit.orElse(Integer.MAX_VALUE))) {
       notes.add(
-          "Showing %d of %d rows. Aggregate or page %s with run_sql, or export_table it."
+          "Showing %d of %d rows. Give a limit for more, aggregate or page %s with run_sql, or export_table it."
               .formatted(rows.size(), rowCount, handle));
     }
     return new TableAnswer(handle, rowCount, names, rows, rows.size() < rowCount, notes);

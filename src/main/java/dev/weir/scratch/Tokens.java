@@ -2,6 +2,8 @@ package dev.weir.scratch;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -18,10 +20,14 @@ record Tokens(String source, List<Token> all) {
       return text.equalsIgnoreCase(word);
     }
 
+    String word() {
+      return text.toUpperCase(Locale.ROOT);
+    }
+
     /// The identifier or string that this token spells.
     String unquoted() {
       String quote = text.substring(0, 1);
-      boolean isQuoted = text.length() > 1 && "\"'".contains(quote) && text.endsWith(quote);
+      boolean isQuoted = text.length() > 1 && "\"'`".contains(quote) && text.endsWith(quote);
       return isQuoted ? text.substring(1, text.length() - 1).replace(quote + quote, quote) : text;
     }
   }
@@ -70,6 +76,34 @@ record Tokens(String source, List<Token> all) {
         .orElse(size());
   }
 
+  /// Up to the bracket that closes around the first token.
+  Tokens withinBrackets() {
+    return slice(
+        0,
+        IntStream.range(0, size())
+            .filter(index -> get(index).depth() < get(0).depth())
+            .findFirst()
+            .orElse(size()));
+  }
+
+  /// The index of the first of these words that is in no further bracket, or else the size.
+  int indexOf(Set<String> words) {
+    return IntStream.range(0, size())
+        .filter(index -> get(index).depth() == get(0).depth() && words.contains(get(index).word()))
+        .findFirst()
+        .orElse(size());
+  }
+
+  /// The text, on the line that it has in the source, so that errors point at the right one.
+  String textInPlace() {
+    return all.isEmpty()
+        ? ""
+        : "\n"
+                .repeat(
+                    (int) source.chars().limit(get(0).start()).filter(each -> each == '\n').count())
+            + text();
+  }
+
   /// The runs between commas that are in no further bracket.
   List<Tokens> items() {
     List<Tokens> items = new ArrayList<>();
@@ -112,7 +146,7 @@ record Tokens(String source, List<Token> all) {
 
   private static int endOfToken(String source, int start) {
     char first = source.charAt(start);
-    if (first == '\'' || first == '"') {
+    if (first == '\'' || first == '"' || first == '`') {
       return endOfQuoted(source, start, first);
     }
     if (source.regionMatches(true, start, "e'", 0, 2)) {

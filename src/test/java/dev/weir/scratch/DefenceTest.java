@@ -122,11 +122,24 @@ class DefenceTest {
         "FROM (WITH pg_settings AS (SELECT 1) SELECT 1), pg_settings",
         "WITH pg_settings AS (SELECT 1) FROM main.pg_settings",
         "WITH \"duc\u212Adb_databases\" AS (SELECT 1) FROM duckdb_databases",
-        "PIVOT range(1) ON range IN (SELECT name FROM pg_settings)"
+        "PIVOT range(1) ON range IN (SELECT name FROM pg_settings)",
+        "WITH csv AS (SELECT 1) FROM recurring.csv"
       })
   void theGuardKnowsOnlyScratchTables(String sql) {
     assertThat(ana.refusal("run_sql", "{sql: %s}", sql.replace("$/", folder + "/")))
         .startsWith("unknown_table: ");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "WITH pg_settings AS (SELECT 'mine' AS name) FROM (PIVOT (SELECT 'mine' AS a) ON a IN"
+            + " (SELECT name FROM pg_settings))",
+        "WITH pg_settings AS (SELECT 'mine' AS name), b AS (PIVOT pg_settings ON name) FROM b"
+      })
+  void aPivotFindsItsValuesInTheTablesThatTheGuardSaw(String sql) {
+    assertThat(ana.ask("run_sql", "{sql: %s}", sql).get("rows"))
+        .isEqualTo(Agent.json("[{mine: 1}]"));
   }
 
   @Test

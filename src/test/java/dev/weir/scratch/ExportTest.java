@@ -94,6 +94,24 @@ class ExportTest {
   }
 
   @Test
+  void valuesThatParquetOrCsvWouldBendAreWrittenWhole() throws Exception {
+    Path file =
+        export(
+            "parquet",
+            "SELECT -INTERVAL 1 MICROSECOND AS gap, 170141183460469231731687303715884105727 AS"
+                + " huge");
+
+    try (Connection duckdb = DuckDb.open(Map.of());
+        ResultSet row = duckdb.createStatement().executeQuery("FROM '" + file + "'")) {
+      assertThat(row.next()).isTrue();
+      assertThat(row.getDouble(1)).isEqualTo(-0.000001);
+      assertThat(row.getString(2)).isEqualTo("170141183460469231731687303715884105727");
+    }
+    assertThat(Files.readAllLines(export("csv", "SELECT unnest([12345678.9::DOUBLE, NULL]) AS x")))
+        .containsExactly("x", "12345678.9", "\"\"");
+  }
+
+  @Test
   void anExportNeverReplacesAFile() {
     weir.owner().ask("run_sql", "{sql: 'CREATE TEMP VIEW twice AS SELECT 1 AS n'}");
 

@@ -12,6 +12,7 @@ import dev.weir.table.Value;
 import dev.weir.testing.Agent;
 import dev.weir.testing.TestWeir;
 import dev.weir.tool.Caller;
+import dev.weir.tool.Outcome;
 import dev.weir.tool.Progress;
 import dev.weir.tool.Toolbox;
 import java.io.IOException;
@@ -19,10 +20,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -87,6 +94,8 @@ class LifetimeTest {
       agent.ask("run_sql", "{sql: 'SET VARIABLE kept = (FROM copied)'}");
       String derived = handle(agent, "SELECT getvariable('kept')");
 
+      String pivoted = handle(agent, "PIVOT range(2) ON range IN (FROM " + handle + ")");
+
       isGranted.set(false);
 
       assertThat(agent.ask("list_tables", "{}").findValuesAsString("table_name"))
@@ -97,7 +106,8 @@ class LifetimeTest {
               "FROM seen",
               "FROM copied",
               "SELECT getvariable('kept')",
-              "FROM " + derived)) {
+              "FROM " + derived,
+              "FROM " + pivoted)) {
         assertThat(agent.refusal("run_sql", "{sql: %s}", sql)).contains("ended with the access");
       }
     }
@@ -162,6 +172,32 @@ class LifetimeTest {
                   .refusal("run_sql", "{sql: %s}", endless))
           .startsWith("worker_lost");
       assertIntact.run();
+    }
+  }
+
+  @Test
+  void callsThatRaceForANameNeverLoseATableOrSeeAnError() throws Exception {
+    try (TestWeir weir =
+            new TestWeir(folder, Map.of("query_slots", "1", "query_wait_seconds", "100"));
+        ExecutorService threads = Executors.newCachedThreadPool()) {
+      Function<String, Callable<Outcome>> call =
+          sql -> () -> weir.owner().attempt("run_sql", "{sql: %s}", sql);
+      List<Future<Outcome>> creates =
+          threads.invokeAll(
+              Collections.nCopies(4, call.apply("CREATE TEMP TABLE t AS FROM range(6000)")));
+      assertThat(creates)
+          .map(Future::resultNow)
+          .filteredOn(Outcome.Answer.class::isInstance)
+          .hasSize(1);
+
+      for (int round = 0; round < 5; round++) {
+        List<Future<Outcome>> both =
+            threads.invokeAll(
+                List.of(
+                    call.apply("CREATE OR REPLACE TEMP TABLE t AS FROM range(6000)"),
+                    call.apply("SELECT count(*) AS n FROM t")));
+        assertThat(both.getLast().resultNow().toString()).contains("{\"n\":6000}");
+      }
     }
   }
 

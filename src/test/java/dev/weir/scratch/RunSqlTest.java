@@ -72,27 +72,30 @@ class RunSqlTest {
       quoteCharacter = '`',
       textBlock =
           """
-          SELECT region FROM $ QUALIFY rank() OVER (ORDER BY units DESC) = 1 | [{region: 'north'}]
-          SELECT count(*) AS n FROM $ a JOIN $ b USING (region) | [{n: 8}]
-          WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r WHERE n < 4) SELECT sum(n) AS n FROM r | [{n: 10}]
-          PIVOT $ ON year USING sum(units) GROUP BY region ORDER BY region LIMIT 1 | [{region: 'north', '2024': 10, '2025': 30}]
-          WITH p AS (PIVOT $ ON region USING max(units) GROUP BY year) FROM p WHERE year = 2025 | [{year: 2025, north: 30, south: 1}]
+              SELECT region FROM $ QUALIFY rank() OVER (ORDER BY units DESC) = 1 | [{region: 'north'}]
+              SELECT count(*) AS n FROM $ a JOIN $ b USING (region) | [{n: 8}]
+              WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r WHERE n < 4) SELECT sum(n) AS n FROM r | [{n: 10}]
+              PIVOT $ ON year USING sum(units) GROUP BY region ORDER BY region LIMIT 1 | [{region: 'north', '2024': 10, '2025': 30}]
+              WITH p AS (PIVOT $ ON region USING max(units) GROUP BY year) FROM p WHERE year = 2025 | [{year: 2025, north: 30, south: 1}]
+              WITH a AS (SELECT year + 1 AS year, units FROM $), b AS (PIVOT a ON year USING sum(units)) FROM b | [{'2025': 15, '2026': 31}]
+          WITH a AS (FROM $) PIVOT a ON year IN (SELECT max(year) FROM a) USING sum(units) GROUP BY region ORDER BY 2 LIMIT 1 | [{region: 'south', '2025': 1}]
+          PIVOT (SELECT 1 AS k) a JOIN (SELECT 1 AS j, 'x' AS v) b ON k = j ON upper(v), k IN (1 AS one) USING max(j) | [{X_one: 1}]
           FROM $ PIVOT (sum(units) FOR year IN (2025) GROUP BY region) ORDER BY 2 LIMIT 1 | [{region: 'south', '2025': 1}]
-          UNPIVOT (SELECT 1 AS a, 2 AS b) ON a, b | [{name: 'a', value: 1}, {name: 'b', value: 2}]
-          SELECT unnest([1, 2]) AS n | [{n: 1}, {n: 2}]
-          FROM unnest(['a']) AS t(letter) | [{letter: 'a'}]
-          VALUES (1) | [{col0: 1}]
-          TABLE $ LIMIT 0 | []
-          (SELECT 1 AS n) UNION ALL BY NAME (SELECT 2 AS n) ORDER BY n DESC | [{n: 2}, {n: 1}]
-          SELECT 'a;b' AS "payload FROM" -- ; DROP | [{'payload FROM': 'a;b'}]
-          /* a /* nested; */ note */ SELECT E'it\\'s;' AS a, $x$;$x$ AS b;; | [{a: "it's;", b: ';'}]
-          SELECT 1 AS a, 2 AS a | [{a: 1, a_1: 2}]
-          SELECT list_transform([1], lambda x: x + 1) AS l, 'a'.upper() AS u, {'k': 1}.k AS k | [{l: [2], u: 'A', k: 1}]
-          SELECT region, grouping(region) AS g FROM $ GROUP BY ROLLUP (region) ORDER BY g DESC LIMIT 1 | [{region: null, g: 1}]
-          SELECT max(COLUMNS('units')) FROM temp.$ WHERE region SIMILAR TO 's.*' | [{units: 5}]
-          SELECT column_name FROM (DESCRIBE $) LIMIT 1 | [{column_name: 'region'}]
-          SELECT max FROM (SUMMARIZE $) WHERE column_name = 'units' | [{max: '30'}]
-          SELECT date '2024-01-31' + INTERVAL 1 MONTH AS d, extract(year FROM date '2024-01-31') AS y | [{d: '2024-02-29T00:00:00', y: 2024}]
+              UNPIVOT (SELECT 1 AS a, 2 AS b) ON a, b | [{name: 'a', value: 1}, {name: 'b', value: 2}]
+              SELECT unnest([1, 2]) AS n | [{n: 1}, {n: 2}]
+              FROM unnest(['a']) AS t(letter) | [{letter: 'a'}]
+              VALUES (1) | [{col0: 1}]
+              TABLE $ LIMIT 0 | []
+              (SELECT 1 AS n) UNION ALL BY NAME (SELECT 2 AS n) ORDER BY n DESC | [{n: 2}, {n: 1}]
+              SELECT 'a;b' AS "payload FROM" -- ; DROP | [{'payload FROM': 'a;b'}]
+              /* a /* nested; */ note */ SELECT E'it\\'s;' AS a, $x$;$x$ AS b;; | [{a: "it's;", b: ';'}]
+              SELECT 1 AS a, 2 AS a | [{a: 1, a_1: 2}]
+              SELECT list_transform([1], lambda x: x + 1) AS l, 'a'.upper() AS u, {'k': 1}.k AS k | [{l: [2], u: 'A', k: 1}]
+              SELECT region, grouping(region) AS g FROM $ GROUP BY ROLLUP (region) ORDER BY g DESC LIMIT 1 | [{region: null, g: 1}]
+              SELECT max(COLUMNS('units')) FROM temp.$ WHERE region SIMILAR TO 's.*' | [{units: 5}]
+              SELECT column_name FROM (DESCRIBE $) LIMIT 1 | [{column_name: 'region'}]
+              SELECT max FROM (SUMMARIZE $) WHERE column_name = 'units' | [{max: '30'}]
+              SELECT date '2024-01-31' + INTERVAL 1 MONTH AS d, extract(year FROM date '2024-01-31') AS y | [{d: '2024-02-29T00:00:00', y: 2024}]
           """)
   void analyticSqlWorks(String sql, String expected) {
     assertThat(rows(sql.replaceAll("(?<=[ .])\\$(?!x)", sales))).isEqualTo(json(expected));
@@ -110,6 +113,11 @@ class RunSqlTest {
     assertThat(rows("SHOW TABLES").findValuesAsString("name")).contains(sales);
     assertThat(rows("PRAGMA version").findValuesAsString("library_version").getFirst())
         .startsWith("v2.");
+    assertThat(
+            rows("EXPLAIN (ANALYZE, FORMAT json) SELECT 1 AS `a;b`")
+                .at("/0/explain_value")
+                .asString())
+        .startsWith("{");
     assertThat(rows("EXPLAIN SELECT sum(units) FROM " + sales).toString())
         .containsIgnoringCase("aggregate");
   }
@@ -137,7 +145,7 @@ class RunSqlTest {
 
     run("SET VARIABLE pair = {'a': [1, 2]}");
     assertThat(rows("SELECT getvariable('pair').a[2] AS n")).isEqualTo(json("[{n: 2}]"));
-    run("CREATE TEMP TABLE blank (a INTEGER, b DECIMAL(5, 2))");
+    run("CREATE TEMP TABLE blank (a INTEGER NOT NULL, b DECIMAL(5, 2))");
     assertThat(rows("DESCRIBE blank").findValuesAsString("column_type"))
         .containsExactly("INTEGER", "DECIMAL(5,2)");
     assertThat(run("SELECT getvariable('never')").get("warnings").toString()).contains("not set");
@@ -175,10 +183,10 @@ class RunSqlTest {
 
   @Test
   void anErrorSaysWhatIsWrongAndWhere() {
-    assertThat(refusal("SELECT region,\n  unit FROM " + sales))
+    assertThat(refusal("-- units\nSELECT region,\n  unit FROM " + sales))
         .contains(
             "\"unit\" not found",
-            "LINE 2:",
+            "LINE 3:",
             "\"region\" VARCHAR, \"year\" INTEGER, \"units\" INTEGER");
     assertThat(refusal("SELECT 'é' AS a\nFORM t x"))
         .contains("cannot be parsed", "line 2, column 1");
@@ -211,10 +219,29 @@ class RunSqlTest {
     for (String sql :
         List.of(
             "SELECT sum(buyers) FROM %s",
+            "SELECT sum(value) FROM (UNPIVOT %s ON buyers)",
+            "SELECT sum(b) FROM (SELECT * RENAME (buyers AS b) FROM %s)",
+            "SELECT sum(buyers_1) FROM (FROM %s a JOIN %1$s b USING (units))",
+            "SELECT sum(\"3\") FROM (PIVOT %s ON units USING max(buyers))",
             "SELECT avg(b) OVER () FROM (SELECT m.Buyers * 2 AS b FROM %s m)")) {
       assertThat(run(sql.formatted(metrics)).get("warnings").toString())
           .contains("'buyers' is not additive");
     }
+    assertThat(
+            run("SELECT sum(COLUMNS('units')), sum(more), max(round(buyers)) FROM (SELECT *, units"
+                    + " + 1 AS more FROM "
+                    + metrics
+                    + ")")
+                .get("warnings"))
+        .isEmpty();
+    assertThat(
+            agent
+                .ask(
+                    "describe_table",
+                    "{name: %s}",
+                    handle("SELECT units, round(buyers) FROM " + metrics))
+                .get("not_additive"))
+        .isEqualTo(json("['round(buyers)']"));
     assertThat(
             run("SELECT sum(people) FROM " + handle("SELECT buyers AS people FROM " + metrics))
                 .get("warnings")

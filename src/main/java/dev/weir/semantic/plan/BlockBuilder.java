@@ -134,7 +134,7 @@ final class BlockBuilder {
 
   private SideBuilder open(SideKey key) throws IOException, InterruptedException {
     SideBuilder side = new SideBuilder(context, key.home());
-    Map<Route, Expression> fields = new IdentityHashMap<>();
+    IdentityHashMap<Route, Expression> fields = new IdentityHashMap<>();
     for (Route route : scope.routes()) {
       fields.put(route, side.read(route));
     }
