@@ -14,6 +14,7 @@ import dev.weir.semantic.ossie.Ossie.Dataset;
 import dev.weir.semantic.ossie.Ossie.Field;
 import dev.weir.semantic.ossie.Ossie.Metric;
 import dev.weir.tool.Refusal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -44,6 +45,9 @@ final class TableRules {
       document
           .dataset(relationship.to())
           .ifPresent(dataset -> rules.checkColumns(owner, dataset, relationship.toColumns()));
+      attempt(() -> rules.mismatches(relationship), _ -> {})
+          .orElse(List.of())
+          .forEach(why -> findings.warn("%s", why));
     }
     document
         .metrics()
@@ -119,6 +123,38 @@ final class TableRules {
     }
     Stream.concat(Stream.of(dataset.primaryKey()), dataset.uniqueKeys().stream())
         .forEach(key -> checkColumns("A key of dataset '" + dataset.name() + "'", dataset, key));
+  }
+
+  /// Text beside anything else joins only by conversion, which a single odd value would fail.
+  private List<String> mismatches(Ossie.Relationship relationship) {
+    List<String> found = new ArrayList<>();
+    for (int index = 0;
+        index < Math.min(relationship.fromColumns().size(), relationship.toColumns().size());
+        index++) {
+      String from =
+          storedType(model.dataset(relationship.from()), relationship.fromColumns().get(index));
+      String to = storedType(model.dataset(relationship.to()), relationship.toColumns().get(index));
+      if (!from.isEmpty() && !to.isEmpty() && from.equals("string") != to.equals("string")) {
+        found.add(
+            "Relationship '%s' joins %s (%s) to %s (%s), so the text is converted, and a question fails if it cannot be. Load both as one type."
+                .formatted(
+                    relationship.name(),
+                    relationship.fromColumns().get(index),
+                    from,
+                    relationship.toColumns().get(index),
+                    to));
+      }
+    }
+    return found;
+  }
+
+  /// Empty for a computed field.
+  private String storedType(Dataset dataset, String name) {
+    return tables.fieldOrColumn(dataset, List.of(name), "", "") instanceof Expression.Stored stored
+        ? Tables.resolve(tables.table(dataset), stored)
+            .map(column -> column.type().toString())
+            .orElse("")
+        : "";
   }
 
   private void checkColumns(String owner, Dataset dataset, List<String> names) {

@@ -115,7 +115,7 @@ class ExpressionTest {
           MAX(name COLLATE nocase) | COLLATE
           MAX(CAST(id AS JSON)) | a cast to JSON
           MAX(TO_DATE(name, 'YYYY')) | to_date with 2 arguments
-          MAX(id | a mistake
+          MAX(id | a mistake: it ends too soon
           """)
   void anUnsafeFormulaPublishesButNeverRuns(String formula, String construct) throws Exception {
     publish("x = " + formula, "n = COUNT(*)");
@@ -201,18 +201,21 @@ class ExpressionTest {
   void aKeyIsCheckedAnewForEachSnapshotAndInTheTypeItIsComparedIn() throws Exception {
     String byTeam = "model: 'm', metrics: ['n'], dimensions: [{field: 'T.name'}]";
     shop.load("teams", "code:string, name:string\n1,red\n,none\n,none");
-    shop.publish(
-        model(
-            "datasets: [%s, %s], relationships: [{name: 'in_team', from: 'S', to: 'T',"
-                + " from_columns: ['boss'], to_columns: ['code']}], metrics: %s",
-            dataset("S", "staff", List.of("id"), "id"),
-            dataset("T", "teams", List.of("code"), "code", "name"),
-            formulas("n = COUNT(S.id)")));
+    List<String> warnings =
+        shop.publish(
+            model(
+                "datasets: [%s, %s], relationships: [{name: 'in_team', from: 'S', to: 'T',"
+                    + " from_columns: ['boss'], to_columns: ['code']}], metrics: %s",
+                dataset("S", "staff", List.of("id"), "id"),
+                dataset("T", "teams", List.of("code"), "code", "name"),
+                formulas("n = COUNT(S.id)")));
     JsonNode before = shop.ask(QUERY, byTeam + ", limit: 1");
 
     shop.load("teams", "code:string, name:string\n1,red\n01,blue");
 
-    assertThat(shop.refusal(QUERY, byTeam)).contains("duplicate_key", "(code) of dataset T");
+    assertThat(shop.refusal(QUERY, byTeam))
+        .contains("duplicate_key", "(code) of dataset T", "converted");
+    assertThat(warnings).anyMatch(warning -> warning.contains("joins boss (int) to code (string)"));
     assertThat(
             shop.weir()
                 .owner()

@@ -160,6 +160,40 @@ class TimeAndSizeTest {
   }
 
   @Test
+  void instantsInNanosecondsAreGroupedFilteredAndSearchedAsShown() throws Exception {
+    shop.load(
+        "log",
+        """
+        at:timestamptz_ns, n:int
+        2024-01-31T23:59:59.999999999Z,1
+        2024-02-01T00:00:00.000000001Z,2
+        2024-02-01T00:00:00Z,4
+        """);
+    shop.publish(
+        model(
+            "datasets: [%s], metrics: %s",
+            dataset("L", "log", List.of(), "at"), formulas("total = SUM(n)")));
+
+    assertThat(
+            shop.ask(
+                    QUERY,
+                    "model: 'm', metrics: ['total'], dimensions: [{field: 'L.at', grain: 'month'}]")
+                .get("rows"))
+        .isEqualTo(json("[['2024-01-01', 1], ['2024-02-01', 6]]"));
+    assertThat(
+            shop.ask(
+                    QUERY,
+                    "model: 'm', metrics: ['total'], filters: [{field: 'L.at', op: '>', value:"
+                        + " '2024-02-01'}]")
+                .get("rows"))
+        .isEqualTo(json("[[2]]"));
+    assertThat(
+            shop.ask("list_dimension_values", "model: 'm', field: 'L.at', search: '01t00:00:00z'")
+                .get("values"))
+        .hasSize(1);
+  }
+
+  @Test
   void aSettingThatWouldBeIgnoredIsAnError() {
     JsonNode model =
         model(

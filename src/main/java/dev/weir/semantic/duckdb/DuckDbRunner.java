@@ -56,7 +56,7 @@ public final class DuckDbRunner implements Typer {
           limited(new PlanSql(plan, Scan.NAMES).query(), mostRows),
           misspellings.warnings(session, sought, result.rows()));
     } catch (QueryFailure failure) {
-      throw failure.withheld();
+      throw failure.withheld().next("To find the cause, ask for each metric and dimension alone.");
     }
   }
 
@@ -87,9 +87,12 @@ public final class DuckDbRunner implements Typer {
     if (found) {
       throw Refusal.of(
               SemanticCode.DUPLICATE_KEY,
-              "The key (%s) of dataset %s has duplicates, so joining it would count rows twice.",
+              "The key (%s) of dataset %s has duplicates%s, so joining it would count rows twice.",
               String.join(", ", join.key()),
-              join.dataset())
+              join.dataset(),
+              join.to().stream().anyMatch(Expression.Cast.class::isInstance)
+                  ? " once it is converted to the type that it is joined with, as '1' and '01' are"
+                  : "")
           .next("Ask without %s, or have the table's owner remove the duplicates.", join.dataset());
     }
   }

@@ -114,6 +114,7 @@ record ExpressionSql(IntFunction<Sql> measures, IntFunction<Sql> groups) {
               ? infix("+", of)
               : dateAdd(((Literal) apply.arguments().getFirst()).text(), of[1], of[2]);
       case AT_TIME_ZONE -> call("timezone", of);
+      case IN_MICROS -> Sql.of("make_timestamptz(epoch_ns(%s) // 1000)", of);
       case WALL_CLOCK_UTC -> Sql.of("make_timestamp(epoch_us(%s))", of);
       default -> call(apply.function().label(), of);
     };
@@ -188,6 +189,7 @@ record ExpressionSql(IntFunction<Sql> measures, IntFunction<Sql> groups) {
           case TEXT -> "VARCHAR";
           case TIMESTAMP_NANOS -> "TIMESTAMP_NS";
           case INSTANT -> "TIMESTAMPTZ";
+          case INSTANT_NANOS -> "TIMESTAMPTZ_NS";
           case OTHER -> throw new IllegalArgumentException("Nothing is cast to an opaque type");
         });
   }

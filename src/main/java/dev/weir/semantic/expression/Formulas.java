@@ -1,5 +1,7 @@
 package dev.weir.semantic.expression;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.collect.Lists;
 import dev.weir.engine.Engine;
 import dev.weir.engine.Guard;
@@ -24,6 +26,7 @@ import tools.jackson.databind.JsonNode;
 /// [Expression].
 public final class Formulas {
   private static final int LONGEST = 4000;
+  private static final String OPENING = "SELECT (";
   private static final int BATCH = 100;
   private static final Pattern PLAIN_NAME = Pattern.compile("(?i)(?!(true|false|null)$)[a-z_]\\w*");
   private static final Set<String> BARE_SELECT =
@@ -69,7 +72,7 @@ public final class Formulas {
     for (List<String> batch : Lists.partition(pending, BATCH)) {
       try (Session session = engine.openForParsing()) {
         List<SqlTree> trees =
-            SqlTree.parse(session, batch.stream().map(text -> "SELECT (" + text + "\n)").toList());
+            SqlTree.parse(session, batch.stream().map(text -> OPENING + text + "\n)").toList());
         for (int index = 0; index < batch.size(); index++) {
           parsed.put(batch.get(index), judge(batch.get(index), trees.get(index)));
         }
@@ -94,7 +97,12 @@ public final class Formulas {
   private static Parsed judge(String text, SqlTree tree) {
     return switch (tree) {
       case SqlTree.Malformed malformed ->
-          new Parsed.Unsafe(text, "a mistake: " + malformed.message());
+          new Parsed.Unsafe(
+              text,
+              "a mistake: "
+                  + (malformed.position() > (OPENING + text).getBytes(UTF_8).length
+                      ? "it ends too soon"
+                      : malformed.message()));
       case SqlTree.Parsed(JsonNode select) when isOneExpression(select) -> {
         try {
           JsonNode expression = select.path("select_list").path(0);

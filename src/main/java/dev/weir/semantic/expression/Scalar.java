@@ -128,7 +128,8 @@ public enum Scalar {
   TO_SECONDS(1, 1),
   TO_MILLISECONDS(1, 1),
 
-  /// An instant's date and time in UTC. Only plans use it.
+  // Only plans use these: an instant without its nanoseconds, and its date and time in UTC.
+  IN_MICROS(1, 1, ""),
   WALL_CLOCK_UTC(1, 1, "");
 
   static final Map<String, Scalar> BY_SPELLING =

@@ -25,6 +25,7 @@ public record ValueType(Kind kind, int precision, int scale) {
     TIMESTAMP("timestamp", "timestamp timestamp_ntz datetime"),
     TIMESTAMP_NANOS("timestamp_ns", "timestamp_ns"),
     INSTANT("timestamptz", "timestamptz timestamp_with_time_zone"),
+    INSTANT_NANOS("timestamptz_ns", "timestamptz_ns"),
     INTERVAL("interval", "interval"),
     OTHER("opaque", "");
 
@@ -41,7 +42,11 @@ public record ValueType(Kind kind, int precision, int scale) {
     }
 
     public boolean hasTimeOfDay() {
-      return this == TIMESTAMP || this == TIMESTAMP_NANOS || this == INSTANT;
+      return this == TIMESTAMP || this == TIMESTAMP_NANOS || isInstant();
+    }
+
+    public boolean isInstant() {
+      return this == INSTANT || this == INSTANT_NANOS;
     }
 
     public boolean hasDay() {

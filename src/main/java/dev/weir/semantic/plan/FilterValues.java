@@ -68,7 +68,8 @@ public final class FilterValues {
         case BOOLEAN -> new Parameter(Value.of(flag(text.strip())), type);
         case INT, LONG, HUGE, DECIMAL -> exact(number(text));
         case FLOAT, DOUBLE -> approximate(number(text), type.kind());
-        case DATE, TIMESTAMP, TIMESTAMP_NANOS, INSTANT -> time(text.strip(), type.kind(), zone);
+        case DATE, TIMESTAMP, TIMESTAMP_NANOS, INSTANT, INSTANT_NANOS ->
+            time(text.strip(), type.kind(), zone);
         case TIME -> new Parameter(new Value.Time(inMicros(LocalTime.parse(text.strip()))), type);
         case UUID -> new Parameter(Value.of(UUID.fromString(text.strip()).toString()), type);
         case INTERVAL ->
@@ -94,7 +95,7 @@ public final class FilterValues {
   private static String example(Kind kind) {
     return switch (kind) {
       case BOOLEAN -> "true or false";
-      case DATE, TIMESTAMP, TIMESTAMP_NANOS, INSTANT ->
+      case DATE, TIMESTAMP, TIMESTAMP_NANOS, INSTANT, INSTANT_NANOS ->
           "ISO 8601 text, such as 2025-03-30 or 2025-03-30T14:00:00+02:00";
       case TIME -> "a time of day, such as 14:30:00";
       case UUID -> "a UUID";
@@ -161,8 +162,9 @@ public final class FilterValues {
     if (kind == Kind.DATE && time.toLocalTime().equals(LocalTime.MIDNIGHT)) {
       return new Parameter(new Value.Date(time.toLocalDate()), kind.type());
     }
-    LocalDateTime exact = time.with(inMicros(time.toLocalTime()));
-    if (kind == Kind.INSTANT) {
+    LocalDateTime exact =
+        kind == Kind.INSTANT_NANOS ? time : time.with(inMicros(time.toLocalTime()));
+    if (kind.isInstant()) {
       return new Parameter(
           new Value.Moment(
               parsed instanceof OffsetDateTime given

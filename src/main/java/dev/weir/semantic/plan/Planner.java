@@ -120,12 +120,12 @@ public final class Planner {
         side.read(Route.find(context.model(), List.of(dimension.dataset()), dimension, List.of()));
     side.groupBy(value);
     side.keepWhere(Scalar.IS_NOT_NULL.of(value));
-    search.ifPresent(
-        text ->
-            side.keepWhere(
-                Scalar.CONTAINS.of(
-                    Scalar.LOWER.of(Expression.Cast.of(value, Kind.TEXT.type())),
-                    Scalar.LOWER.of(new Expression.Parameter(Value.of(text), Kind.TEXT.type())))));
+    if (search.isPresent()) {
+      side.keepWhere(
+          Scalar.CONTAINS.of(
+              Scalar.LOWER.of(asShown(value, side.typeOf(value))),
+              Scalar.LOWER.of(new Expression.Parameter(Value.of(search.get()), Kind.TEXT.type()))));
+    }
     side.measure(0, Aggregate.ROW_COUNT);
     Plan.Block block =
         new Plan.Block(
@@ -138,6 +138,17 @@ public final class Planner {
         List.of(new Plan.Output("value", new Cell(0, 0)), new Plan.Output("rows", new Cell(0, 1))),
         List.of(),
         List.of(new Plan.Order(0, false)));
+  }
+
+  /// The text that an answer has for a value: a time in ISO 8601, not as SQL spells it.
+  private static Expression asShown(Expression value, ValueType type) {
+    Expression text = Expression.Cast.of(value, Kind.TEXT.type());
+    Expression iso =
+        Scalar.REPLACE.of(
+            Scalar.REPLACE.of(text, Expression.Literal.text(" "), Expression.Literal.text("T")),
+            Expression.Literal.text("+00"),
+            Expression.Literal.text("Z"));
+    return type.kind().hasTimeOfDay() ? iso : text;
   }
 
   private static void checkForm(Question.Filter filter) {
