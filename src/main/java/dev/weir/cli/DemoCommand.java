@@ -48,7 +48,7 @@ final class DemoCommand extends WeirCommand {
     out()
         .printf(
             "Made a sample workspace in %s: a chain of bicycle shops, in four tables, a semantic"
-                + " model and a dataset.%n",
+                + " model, a dataset and a grid of rainfall.%n",
             folder);
     out().println("This is what an agent would ask it over MCP, and what it gets back.");
 

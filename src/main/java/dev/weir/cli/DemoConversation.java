@@ -42,6 +42,25 @@ final class DemoConversation {
     sql(
         "FROM %s QUALIFY rank() OVER (PARTITION BY \"STORE.country\" ORDER BY revenue DESC) = 1 ORDER BY revenue DESC"
             .formatted(months));
+
+    say("Do we sell more rain capes where it rains more?");
+    String capes =
+        ask(
+            """
+            "metrics": ["revenue"], "dimensions": [{"field": "STORE.city"}, {"field": "STORE.lon"}, {"field": "STORE.lat"}], "filters": [{"field": "PRODUCT.name", "op": "=", "value": "Rain cape"}], "limit": 2\
+            """);
+    sql(
+        "CREATE TEMP TABLE areas AS SELECT \"STORE.city\" AS city, revenue,"
+            + " ST_Buffer(ST_Point(\"STORE.lon\", \"STORE.lat\"), 0.2) AS geom FROM "
+            + capes);
+    JsonNode rain =
+        Json.object()
+            .put("grid_uri", DemoFiles.RAIN)
+            .put("polygons", "areas")
+            .put("metrics", "median")
+            .put("convention", "area_weighted");
+    call("zonal_stats", rain, rain.toString());
+
     say("Which shops can I choose in Belgium, and what sells best in Liège?");
     shops("{\"country\": \"Belgium\"}");
     bestSellers("{\"country\": \"Belgium\", \"shops\": [\"4\"]}");
@@ -83,6 +102,7 @@ final class DemoConversation {
             selections);
   }
 
+  @CanIgnoreReturnValue
   private String call(String tool, JsonNode arguments, String shown)
       throws IOException, InterruptedException {
     out.printf("%n  > %s %s%n%n", tool, shown);
@@ -92,7 +112,8 @@ final class DemoConversation {
     out.print(
         (isRefused
                 ? result.at("/content/0/text").asString()
-                : AnswerText.of(answer.retain("columns", "rows", "schema", "data", "table_handle")))
+                : AnswerText.of(
+                    answer.retain("status", "columns", "rows", "schema", "data", "table_handle")))
             .indent(4));
     return answer.path("table_handle").asString("");
   }

@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.joining;
 import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
@@ -22,8 +23,10 @@ import java.util.stream.Stream;
 /// have edited it.
 final class DemoFiles {
   static final List<String> TABLES = List.of("stores", "products", "sales", "refunds");
+  static final String RAIN = "data/rain.zarr";
   static final String MODEL = "shop.yaml";
 
+  private static final int RAIN_CELLS = 50;
   private static final int ORDERS = 20_000;
 
   private record Store(String city, String country, double lon, double lat) {}
@@ -97,6 +100,32 @@ final class DemoFiles {
             MODEL, "squirrels.yml", "models/sources.yml", "models/federates/best_sellers.sql")) {
       copy(folder, resource);
     }
+    writeRain(folder.resolve(RAIN));
+  }
+
+  /// A year's rain in cells of a tenth of a degree, as a Zarr array of one chunk. It is wettest in
+  /// the south-east.
+  private static void writeRain(Path array) throws IOException {
+    ByteBuffer cells = ByteBuffer.allocate(RAIN_CELLS * RAIN_CELLS * Short.BYTES);
+    for (int row = 0; row < RAIN_CELLS; row++) {
+      for (int column = 0; column < RAIN_CELLS; column++) {
+        cells.putShort((short) (760 + 4 * row + 60 * Math.sin(column / 6.0) + row * column / 12.0));
+      }
+    }
+    save(array.resolve("0.0"), cells.array());
+    save(
+        array.resolve(".zarray"),
+        List.of(
+            """
+            {"zarr_format": 2, "shape": [%1$d, %1$d], "chunks": [%1$d, %1$d], "dtype": ">i2", "order": "C", "compressor": null, "filters": null, "fill_value": -1}\
+            """
+                .formatted(RAIN_CELLS)));
+    save(
+        array.resolve(".zattrs"),
+        List.of(
+            """
+            {"_ARRAY_DIMENSIONS": ["lat", "lon"], "units": "mm", "proj:code": "EPSG:4326", "spatial:transform": [0.1, 0, 3, 0, -0.1, 54.5]}\
+            """));
   }
 
   private static void copy(Path folder, String resource) throws IOException {
