@@ -24,11 +24,13 @@
     <skipUnitTests>${skipTests}</skipUnitTests>
     <skipTests>false</skipTests>
     <duckdb.version>2.0.0.1</duckdb.version>
+    <sqlite.version>3.54.1.0</sqlite.version>
     <mcp.version>2.2.0</mcp.version>
 
     <build.folder>${project.basedir}/target</build.folder>
-    <!-- Which of DuckDB's native libraries to unpack. The profiles below narrow it to this platform's. -->
+    <!-- Which native libraries to unpack. The profiles below name this platform's. -->
     <duckdb.native>libduckdb_java.*</duckdb.native>
+    <sqlite.native>none</sqlite.native>
     <test.jvm.flags>--enable-native-access=ALL-UNNAMED --sun-misc-unsafe-memory-access=allow -Xmx1g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jvm.flags>
     <format.mode>--dry-run --set-exit-if-changed</format.mode>
   </properties>
@@ -147,7 +149,7 @@
     <dependency>
       <groupId>org.xerial</groupId>
       <artifactId>sqlite-jdbc</artifactId>
-      <version>3.54.1.0</version>
+      <version>${sqlite.version}</version>
     </dependency>
     <dependency>
       <groupId>org.postgresql</groupId>
@@ -298,9 +300,9 @@
               <silent>true</silent>
             </configuration>
           </execution>
-          <!-- Beside its jar the library loads in 40 ms. From inside one it takes 400 ms and a temporary file. -->
+          <!-- Inside a jar, a library is copied at each start to a temporary file, which a kill leaves behind. For DuckDB that takes 400 ms. -->
           <execution>
-            <id>duckdb-native-library</id>
+            <id>native-libraries</id>
             <phase>process-classes</phase>
             <goals><goal>unpack</goal></goals>
             <configuration>
@@ -310,6 +312,15 @@
                   <artifactId>duckdb_jdbc</artifactId>
                   <version>${duckdb.version}</version>
                   <includes>${duckdb.native}</includes>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.xerial</groupId>
+                  <artifactId>sqlite-jdbc</artifactId>
+                  <version>${sqlite.version}</version>
+                  <includes>org/sqlite/native/${sqlite.native}/*</includes>
+                  <fileMappers>
+                    <org.codehaus.plexus.components.io.filemappers.FlattenFileMapper/>
+                  </fileMappers>
                 </artifactItem>
               </artifactItems>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
@@ -527,17 +538,26 @@
     <profile>
       <id>linux-amd64</id>
       <activation><os><name>linux</name><arch>amd64</arch></os></activation>
-      <properties><duckdb.native>libduckdb_java.so_linux_amd64</duckdb.native></properties>
+      <properties>
+        <duckdb.native>libduckdb_java.so_linux_amd64</duckdb.native>
+        <sqlite.native>Linux/x86_64</sqlite.native>
+      </properties>
     </profile>
     <profile>
       <id>linux-arm64</id>
       <activation><os><name>linux</name><arch>aarch64</arch></os></activation>
-      <properties><duckdb.native>libduckdb_java.so_linux_arm64</duckdb.native></properties>
+      <properties>
+        <duckdb.native>libduckdb_java.so_linux_arm64</duckdb.native>
+        <sqlite.native>Linux/aarch64</sqlite.native>
+      </properties>
     </profile>
     <profile>
       <id>macos</id>
       <activation><os><family>mac</family></os></activation>
-      <properties><duckdb.native>libduckdb_java.so_macos_arm64</duckdb.native></properties>
+      <properties>
+        <duckdb.native>libduckdb_java.so_macos_arm64</duckdb.native>
+        <sqlite.native>Mac/aarch64</sqlite.native>
+      </properties>
     </profile>
   </profiles>
 </project>
