@@ -19,6 +19,7 @@ import dev.weir.semantic.plan.Plan;
 import dev.weir.semantic.plan.Planned;
 import dev.weir.semantic.plan.Planner;
 import dev.weir.semantic.plan.Question;
+import dev.weir.semantic.plan.ValuesPlanner;
 import dev.weir.table.RowLimit;
 import dev.weir.table.Value;
 import dev.weir.tool.Call;
@@ -184,7 +185,7 @@ final class Questions {
     Models.Opened opened =
         models.open(call.caller(), request.database(), request.namespace(), request.model());
     Plan plan =
-        Planner.planValues(
+        ValuesPlanner.plan(
             context(opened, Optional.empty(), Optional.empty()),
             opened.model().dimension(request.field()),
             request.search());

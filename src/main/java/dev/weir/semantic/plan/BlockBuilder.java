@@ -60,9 +60,7 @@ final class BlockBuilder {
     Map<Aggregate, Expression> numbered = new HashMap<>();
     for (Aggregate aggregate : formula.find(Aggregate.class)) {
       Dataset home =
-          model
-              .home(metric, aggregate)
-              .orElseGet(() -> Planner.homesOf(model, metric, scope.homes()).getFirst());
+          model.home(metric, aggregate).orElseGet(() -> scope.homesOf(model, metric).getFirst());
       SideKey key = new SideKey(home, model.snapshot(metric, home));
       Measured measured = new Measured(key, side(key).read(metric, aggregate));
       if (!measures.contains(measured)) {

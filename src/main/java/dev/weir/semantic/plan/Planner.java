@@ -2,32 +2,24 @@ package dev.weir.semantic.plan;
 
 import static dev.weir.semantic.expression.SemanticCode.INVALID_ORDER;
 import static dev.weir.semantic.expression.SemanticCode.INVALID_REQUEST;
-import static dev.weir.semantic.expression.SemanticCode.METRIC_UNANCHORED;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.weir.semantic.expression.Expression;
-import dev.weir.semantic.expression.Expression.Aggregate;
 import dev.weir.semantic.expression.Expression.Cell;
 import dev.weir.semantic.expression.Scalar;
 import dev.weir.semantic.expression.ValueType;
 import dev.weir.semantic.expression.ValueType.Kind;
 import dev.weir.semantic.model.Model;
-import dev.weir.semantic.ossie.Ossie.Dataset;
 import dev.weir.semantic.ossie.Ossie.Metric;
-import dev.weir.table.Value;
 import dev.weir.tool.Refusal;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SequencedMap;
-import java.util.SequencedSet;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -53,7 +45,7 @@ public final class Planner {
     this.model = context.model();
     this.question = question;
     question.filters().forEach(Planner::checkForm);
-    this.scope = scope(context, question);
+    this.scope = Scope.of(context, question);
     this.main = new BlockBuilder(context, scope, new Perspective.Present());
   }
 
@@ -112,45 +104,6 @@ public final class Planner {
         warnings());
   }
 
-  /// Counts the rows of each value of a dimension, in its own dataset.
-  public static Plan planValues(Context context, Model.Dimension dimension, Optional<String> search)
-      throws IOException, InterruptedException {
-    SideBuilder side = new SideBuilder(context, dimension.dataset());
-    Expression value =
-        side.read(Route.find(context.model(), List.of(dimension.dataset()), dimension, List.of()));
-    side.groupBy(value);
-    side.keepWhere(Scalar.IS_NOT_NULL.of(value));
-    if (search.isPresent()) {
-      side.keepWhere(
-          Scalar.CONTAINS.of(
-              Scalar.LOWER.of(asShown(value, side.typeOf(value))),
-              Scalar.LOWER.of(new Expression.Parameter(Value.of(search.get()), Kind.TEXT.type()))));
-    }
-    side.measure(0, Aggregate.ROW_COUNT);
-    Plan.Block block =
-        new Plan.Block(
-            List.of(side.build()),
-            List.of(new Expression.Group(0), new Expression.Measure(0)),
-            Optional.empty());
-    return new Plan(
-        List.of(block),
-        Optional.empty(),
-        List.of(new Plan.Output("value", new Cell(0, 0)), new Plan.Output("rows", new Cell(0, 1))),
-        List.of(),
-        List.of(new Plan.Order(0, false)));
-  }
-
-  /// The text that an answer has for a value: a time in ISO 8601, not as SQL spells it.
-  private static Expression asShown(Expression value, ValueType type) {
-    Expression text = Expression.Cast.of(value, Kind.TEXT.type());
-    Expression iso =
-        Scalar.REPLACE.of(
-            Scalar.REPLACE.of(text, Expression.Literal.text(" "), Expression.Literal.text("T")),
-            Expression.Literal.text("+00"),
-            Expression.Literal.text("Z"));
-    return type.kind().hasTimeOfDay() ? iso : text;
-  }
-
   private static void checkForm(Question.Filter filter) {
     if (filter.field().isPresent() == filter.metric().isPresent()) {
       throw Refusal.of(INVALID_REQUEST, "A filter needs either 'field' or 'metric'.");
@@ -162,70 +115,6 @@ public final class Planner {
     }
   }
 
-  private static Scope scope(Context context, Question question) {
-    Model model = context.model();
-    SequencedSet<Dataset> homes = homes(model, question.allMetrics().map(model::metric).toList());
-    Scope scope =
-        new Scope(
-            homes,
-            question.dimensions().stream()
-                .map(
-                    by ->
-                        new Scope.Grouped(
-                            Route.find(model, homes, model.dimension(by.field()), by.via()),
-                            by.grain()))
-                .toList(),
-            question.filters().stream()
-                .filter(filter -> filter.field().isPresent())
-                .map(
-                    filter ->
-                        new Scope.Filtered(
-                            Route.find(
-                                model,
-                                homes,
-                                model.dimension(filter.field().orElseThrow()),
-                                filter.via()),
-                            filter))
-                .toList());
-    Stream<Dataset> joined =
-        scope.routes().stream()
-            .flatMap(route -> route.paths().values().stream())
-            .flatMap(List::stream)
-            .map(step -> model.dataset(step.to()));
-    context.tables().requireReadable(Stream.concat(homes.stream(), joined).toList());
-    return scope;
-  }
-
-  /// Refuses a metric with an aggregate that could run over any of several datasets.
-  private static SequencedSet<Dataset> homes(Model model, List<Metric> metrics) {
-    SequencedSet<Dataset> homes = new LinkedHashSet<>();
-    metrics.forEach(metric -> homes.addAll(model.homes(metric)));
-    if (homes.isEmpty() && model.document().datasets().size() == 1) {
-      homes.addAll(model.document().datasets());
-    }
-    for (Metric metric : metrics) {
-      SequencedSet<Dataset> candidates = homesOf(model, metric, homes);
-      if (candidates.size() != 1
-          && model.formula(metric).find(Aggregate.class).stream()
-              .anyMatch(aggregate -> model.home(metric, aggregate).isEmpty())) {
-        Collection<Dataset> shown = candidates.isEmpty() ? model.document().datasets() : candidates;
-        throw Refusal.of(
-                METRIC_UNANCHORED,
-                "Metric '%s' does not say whose rows it counts: it could be %s.",
-                metric.name(),
-                shown.stream().map(Dataset::name).collect(joining(" or ")))
-            .next("Ask for it beside metrics of just one dataset.");
-      }
-    }
-    return homes;
-  }
-
-  static SequencedSet<Dataset> homesOf(
-      Model model, Metric metric, SequencedSet<Dataset> ofQuestion) {
-    SequencedSet<Dataset> own = model.homes(metric);
-    return own.isEmpty() ? ofQuestion : own;
-  }
-
   private Cell cellOf(Metric metric) {
     return new Cell(0, requireNonNull(positions.get(metric.name())));
   }
@@ -234,7 +123,7 @@ public final class Planner {
     return new Planned.Measuring(
         metric,
         calculation,
-        List.copyOf(homesOf(model, metric, scope.homes())),
+        List.copyOf(scope.homesOf(model, metric)),
         model.isAdditive(metric)
             && calculation.map(each -> each.kind().keepsAdditivity()).orElse(true));
   }
@@ -347,7 +236,7 @@ public final class Planner {
       Question.Filter filter = filtered.filter();
       if (filter.op().matchesExactly() && main.typeOf(route).kind() == Kind.TEXT) {
         Plan.Side own =
-            planValues(context, route.dimension(), Optional.empty())
+            ValuesPlanner.plan(context, route.dimension(), Optional.empty())
                 .blocks()
                 .getFirst()
                 .sides()
