@@ -347,6 +347,7 @@
         <version>3.6.1</version>
         <configuration>
           <skipTests>${skipUnitTests}</skipTests>
+          <forkCount>2</forkCount>
           <argLine>${test.jvm.flags}</argLine>
           <environmentVariables>
             <AWS_EC2_METADATA_DISABLED>true</AWS_EC2_METADATA_DISABLED>

@@ -5,14 +5,18 @@ import dev.weir.config.Workspace;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Deque;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.sqlite.SQLiteErrorCode;
 
 /// The workspace's control database: SQLite, which several processes may use at once.
 ///
@@ -22,6 +26,8 @@ public final class Store implements AutoCloseable {
   /// cases apart.
   private static final String OPTIONS =
       "?busy_timeout=30000&journal_mode=WAL&synchronous=FULL&foreign_keys=true&case_sensitive_like=true";
+
+  private static final int MOST_ATTEMPTS = 20;
 
   private final Workspace workspace;
   private final Deque<Transaction> idle = new ConcurrentLinkedDeque<>();
@@ -91,13 +97,23 @@ public final class Store implements AutoCloseable {
     return result;
   }
 
-  private static Transaction open(String url) {
-    Transaction database;
-    try {
-      database = new Transaction(new org.sqlite.JDBC().connect(url, new Properties()));
-    } catch (SQLException e) {
-      throw new StoreException(e);
+  /// When several switch a new file to WAL at once, SQLite fails all but one rather than have them
+  /// wait on each other.
+  private static Connection connect(String url) {
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return new org.sqlite.JDBC().connect(url, new Properties());
+      } catch (SQLException e) {
+        if (e.getErrorCode() != SQLiteErrorCode.SQLITE_BUSY.code || attempt == MOST_ATTEMPTS) {
+          throw new StoreException(e);
+        }
+        LockSupport.parkNanos(Duration.ofMillis(10L * attempt).toNanos());
+      }
     }
+  }
+
+  private static Transaction open(String url) {
+    Transaction database = new Transaction(connect(url));
     try {
       if (Migrations.areDue(database)) {
         database.update("BEGIN IMMEDIATE");
