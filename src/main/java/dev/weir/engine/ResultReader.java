@@ -117,6 +117,10 @@ final class ResultReader {
       case Number number -> Value.of(number.longValue());
       case String text when type.spelling().equals("INTERVAL") -> interval(text);
       case String text when type.spelling().equals("BIGNUM") -> Value.of(new BigInteger(text));
+      // The driver has no class for this type.
+      case String text
+          when type.spelling().equals("TIMESTAMPTZ_NS") && !text.endsWith("infinity") ->
+          new Value.Moment(OffsetDateTime.parse(text.replace(' ', 'T')).toInstant());
       case LocalDate date ->
           Math.abs(date.toEpochDay()) == INFINITE_DAY
               ? infinity(date.getYear())

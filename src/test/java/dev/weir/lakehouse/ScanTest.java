@@ -156,6 +156,8 @@ class ScanTest {
           timestamp; TIMESTAMP '2024-01-02 03:04:05'; 2024-01-02T03:04:05
           timestamptz; TIMESTAMPTZ '2024-01-02 03:04:05+01'; 2024-01-02T02:04:05Z
           timestamp_ns; '2024-01-02 03:04:05.000000001'::TIMESTAMP_NS; 2024-01-02T03:04:05.000000001
+          timestamptz_ns; '2024-01-02 03:04:05.000000001+01'::TIMESTAMPTZ_NS; 2024-01-02T02:04:05.000000001Z
+          timestamptz_ns; 'infinity'::TIMESTAMPTZ_NS; infinity
           string; encode('é'); é
           uuid; '00000000-0000-4000-8000-0000000000ab'::UUID; 00000000-0000-4000-8000-0000000000ab
           fixed[2]; 'ab'::BLOB; 0x6162
@@ -166,7 +168,7 @@ class ScanTest {
           unknown; 1; NULL
           """)
   void everyTypeIsRead(String type, String value, String expected) throws Exception {
-    String name = "of_" + type.replaceAll("\\W", "");
+    String name = "of_" + (type + expected).replaceAll("\\W", "");
     lake.append(
         lake.create(name, 3, optional(1, "v", Types.fromTypeName(type))),
         "SELECT " + value + " AS v",
