@@ -93,6 +93,7 @@ final class LoadCommand extends WeirCommand {
     Reading reading =
         new Reading(
             Reading.parseTypes(types),
+            Map.of(),
             encoding,
             delimiter.map(LoadCommand::character),
             decimalMark,

@@ -198,7 +198,7 @@ public final class Loader {
                     .next("--append keeps the table's types: leave out --type, or use --replace.");
               }
             });
-    return request.reading.replacingTypes(types);
+    return request.reading.appendingTo(types);
   }
 
   private static void requireColumns(Schema schema, Source source, TableName table) {

@@ -117,12 +117,17 @@ class LoadTest {
           a~1 | --type=a=integer | Use boolean, int
           a,b~x,01/02/2024 | --append | --date-order
           a;b~x;1.234 | --append | --decimal
+          latitude,shelves~52.123,"1,2" | --append | Line 2, column 'latitude'
+          a~1 | --last-line=0 | --last-line counts from 1
+          a~1 | --header-line=-1 | --header-line counts from 1
           a,b~1,2~3~4,5 | --append | Line 3 has 1 fields
           a,b~1,2~3,4,5~6,7 | --append | Line 3 has 3 fields
           a,b~1,"2~3,4 | --append | Line 2 has a quoted field that is never closed
           1,Ann~2,Bob | --append | --header-line
           name~Ng, Ann~Li, Bob | --append | --header-line
           a,b~x,1~Total,1 | --append | --last-line 2
+          n,a,b~1,x,1~,Total,1 | --append | --last-line 2
+          a,b~x,1~Total,1~Source: our books, | --append | Line 3 looks like a row of totals
           a,b~,kg~x,1~y,2 | --append | Line 2 looks like a second header
           Who,~a,b~x,1~y,2 | --header-line=9 | no header and no rows
           Who,,Sums~a,b,c~x,1,2~y,3,4 | --append | --header-line 2
@@ -267,6 +272,50 @@ class LoadTest {
                     before)
                 .path("rows"))
         .hasSize(2);
+  }
+
+  @Test
+  void aCodeIsNotAppendedAsANumberUnlessAsked() throws IOException {
+    String table = loaded(file("csv", "zip\n90210\n"));
+    Path codes = file("csv", "zip\n0\n01234\n");
+
+    assertThat(run(codes, table, "--append").err())
+        .contains("Line 3, column 'zip': '01234'", "--type 'zip=long'");
+    assertThat(run(file("json", "{\"zip\": \"01234\"}"), table, "--append").err())
+        .contains("'01234'");
+    assertThat(run(codes, table, "--append", "--type=ZIP=long").err()).isEmpty();
+    assertThat(lake.rows(table)).containsExactly("90210", "0", "1234");
+  }
+
+  @Test
+  void aTabbedFileNeedNotQuoteItsQuotes() throws IOException {
+    assertThat(load("tsv", "n\ttitle\n1\t\"Weird Al\" live\n2\t\"a\"\"\tb\"\n"))
+        .containsExactly("n:long|title:string", "1|\"Weird Al\" live", "2|a\"\tb");
+    assertThat(run(file("tsv", "n\ttitle\n1\t\"open\n2\t\"a\" b\n"), "bad").err())
+        .contains("Line 2 has a quoted field");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "{\"total\": 2, \"data\": [{\"a\": 1}, {\"a\": 2}]}",
+        "{\"data\": {\"0\": 1, \"1\": 2}}"
+      })
+  void aJsonDocumentIsNotTakenForOneRow(String document) throws IOException {
+    assertThat(run(file("json", document), "bad").err()).contains("one object", "'data'");
+    assertThat(load("json", "[" + document + "]")).hasSize(2);
+    assertThat(load("jsonl", document)).hasSize(2);
+    assertThat(load("json", document + "\n" + document)).hasSize(3);
+  }
+
+  @Test
+  void anAmountWithBothMarksSettlesTheOtherColumns() throws IOException {
+    assertThat(load("csv", "units,amount\n1.200,\"1.234,50\"\n")).endsWith("1200|1234.50");
+  }
+
+  @Test
+  void aJsonNumberIsNeverACode() throws IOException {
+    assertThat(load("json", "[{\"a\": 1e3}]")).containsExactly("a:double", "1000.0");
   }
 
   @Test

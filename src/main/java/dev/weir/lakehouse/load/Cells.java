@@ -58,6 +58,13 @@ record Cells(Type type, DecimalMark mark, DateOrder order) {
     return NOT_FINITE.matcher(text).matches();
   }
 
+  /// Whether a number would drop the zeros or the plus that the text starts with.
+  boolean isCode(String text) {
+    Numeral number =
+        text.startsWith("0") || text.startsWith("+") ? Numeral.parse(text, mark) : null;
+    return number != null && number.isCode();
+  }
+
   /// Null for a value that does not fit.
   @Nullable String standard(String text) {
     return switch (type.typeId()) {

@@ -73,7 +73,7 @@ final class ColumnSurvey {
         isBoolean
             && syntax != Records.Syntax.STRING
             && (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false"));
-    addNumber(text, line);
+    addNumber(text, syntax, line);
     addStamp(text, line);
     if (!isBoolean && numbers.isEmpty() && orders.isEmpty()) {
       firstText = new Example(line, text);
@@ -82,9 +82,9 @@ final class ColumnSurvey {
     }
   }
 
-  private void addNumber(String text, long line) {
+  private void addNumber(String text, Records.Syntax syntax, long line) {
     for (int index = numbers.size() - 1; index >= 0; index--) {
-      if (!numbers.get(index).add(text)) {
+      if (!numbers.get(index).add(text, syntax)) {
         numbers.remove(index);
       }
     }
@@ -124,6 +124,9 @@ final class ColumnSurvey {
     if (numbers.stream().anyMatch(NumberSurvey::hasFractions)) {
       marks.witness(numbers.stream().map(NumberSurvey::mark).toList());
     }
+    if (numbers.stream().anyMatch(NumberSurvey::hasBothMarks)) {
+      marks.prove();
+    }
     dates.witness(orders);
   }
 
@@ -158,11 +161,14 @@ final class ColumnSurvey {
 
   private DecimalMark markOfOpen(
       String name, Example example, Conventions<DecimalMark> marks, boolean suggestsComma) {
+    // Another column's `1,2` may be a list, which is too little to turn 52.123 into thousands.
+    boolean doubtsComma = !suggestsComma && !marks.isProven() && example.text.contains(".");
     return marks
         .agreed()
+        .filter(mark -> mark == DecimalMark.POINT || !doubtsComma)
         .or(
             () ->
-                suggestsComma || example.text.contains(",")
+                suggestsComma || example.text.contains(",") || marks.agreed().isPresent()
                     ? Optional.empty()
                     : Optional.of(DecimalMark.POINT))
         .orElseThrow(

@@ -13,6 +13,7 @@ final class Conventions<T> {
   private final List<T> all;
   private final Optional<T> stated;
   private final Set<T> shown = new HashSet<>();
+  private boolean isProven;
 
   Conventions(List<T> all, Optional<T> stated) {
     this.all = all;
@@ -28,6 +29,15 @@ final class Conventions<T> {
     if (fitting.size() == 1) {
       shown.add(fitting.getFirst());
     }
+  }
+
+  /// Notes that a witness has a value which could hardly be anything else.
+  void prove() {
+    isProven = true;
+  }
+
+  boolean isProven() {
+    return isProven;
   }
 
   boolean isStated() {

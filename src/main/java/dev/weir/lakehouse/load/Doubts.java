@@ -24,6 +24,7 @@ final class Doubts {
   private long labelledValues;
   private long firstLine;
   private long latestLine;
+  private boolean endsInTotal;
   private long totalLine;
   private int totals;
 
@@ -55,13 +56,29 @@ final class Doubts {
       }
     }
     latestLine = line;
-    String first = fields.getFirst();
-    if (first.length() >= "total".length()
-        && !Character.isDigit(first.charAt(0))
-        && TOTAL.matcher(first).matches()) {
+    if (isTotal(fields)) {
       totals++;
       totalLine = line;
+      endsInTotal = true;
+    } else if (endsInTotal) {
+      endsInTotal = isFootnote(fields);
     }
+  }
+
+  /// Its label is the first cell that is filled.
+  private static boolean isTotal(List<String> fields) {
+    for (String field : fields) {
+      if (!field.isBlank()) {
+        return field.length() >= "total".length()
+            && !Character.isDigit(field.charAt(0))
+            && TOTAL.matcher(field).matches();
+      }
+    }
+    return false;
+  }
+
+  private static boolean isFootnote(List<String> fields) {
+    return fields.size() > 1 && fields.stream().skip(1).allMatch(String::isBlank);
   }
 
   private static boolean hasValue(String field) {
@@ -86,14 +103,14 @@ final class Doubts {
                   + " is data.",
               firstLine, layout.headerLine());
     }
-    if (totals == 1 && totalLine == latestLine && reading.lastLine().isEmpty()) {
+    if (totals == 1 && endsInTotal && reading.lastLine().isEmpty()) {
       throw Refusal.of(
               INVALID_ARGUMENT,
               "Line %d looks like a row of totals, which would double every sum.",
               totalLine)
           .next(
               "Give --last-line %d to leave it out, or --last-line %d to keep it.",
-              totalLine - 1, totalLine);
+              totalLine - 1, latestLine);
     }
   }
 }

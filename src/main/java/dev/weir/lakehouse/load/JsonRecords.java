@@ -5,15 +5,16 @@ import static dev.weir.tool.CommonCode.TOO_LARGE;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.tool.Json;
+import dev.weir.tool.Progress;
 import dev.weir.tool.Refusal;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.StringWriter;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonGenerator;
@@ -25,16 +26,26 @@ import tools.jackson.core.JsonToken;
 final class JsonRecords implements Records {
   private static final int MOST_COLUMNS = 10_000;
 
+  /// What the parser's messages tell a programmer.
+  private static final Pattern PARSER_ADVICE =
+      Pattern.compile("(: enable `| \\(start marker| \\(not recognized| \\(for \\w+ starting).*");
+
   private record Cell(String text, Syntax syntax) {}
 
   private final JsonParser parser;
   private final List<String> names = new ArrayList<>();
   private final Map<String, Integer> columns = new HashMap<>();
   private final List<@Nullable Cell> row = new ArrayList<>();
+  private final boolean mayBeDocument;
   private long line;
+  private long rows;
 
-  JsonRecords(InputStream content) {
-    parser = Json.MAPPER.createParser(content);
+  /// A member that holds objects or rows, of a row that stands in no array.
+  private @Nullable String holder;
+
+  JsonRecords(InputBytes bytes, Progress progress) throws IOException {
+    parser = Json.MAPPER.createParser(bytes.open(progress));
+    mayBeDocument = bytes.ending().equals("json");
   }
 
   @Override
@@ -47,6 +58,7 @@ final class JsonRecords implements Records {
         token = parser.nextToken();
       }
       if (token == null) {
+        requireRows();
         return false;
       }
       line = parser.currentTokenLocation().getLineNr();
@@ -55,6 +67,7 @@ final class JsonRecords implements Records {
             .next("Give an array of objects, or one object on each line.");
       }
       readRow();
+      rows++;
       return true;
     } catch (tools.jackson.core.exc.JacksonIOException e) {
       throw requireNonNull(e.getCause());
@@ -63,8 +76,18 @@ final class JsonRecords implements Records {
               INVALID_ARGUMENT,
               "Line %d is not valid JSON: %s.",
               parser.currentLocation().getLineNr(),
-              e.getOriginalMessage())
+              PARSER_ADVICE.matcher(e.getOriginalMessage()).replaceFirst(""))
           .next("Mend it and load again.");
+    }
+  }
+
+  /// Web services wrap their rows in an object, and pandas writes one object for each column.
+  private void requireRows() {
+    if (rows == 1 && holder != null) {
+      throw Refusal.of(
+              INVALID_ARGUMENT, "The file is one object, and its data may be inside '%s'.", holder)
+          .next(
+              "Give an array with one object for each row, or put [ ] around it if it is one row.");
     }
   }
 
@@ -77,18 +100,25 @@ final class JsonRecords implements Records {
           switch (parser.nextToken()) {
             case VALUE_NULL -> null;
             case VALUE_STRING -> new Cell(parser.getString(), Syntax.STRING);
-            case START_OBJECT, START_ARRAY -> new Cell(nested(), Syntax.STRING);
+            case START_OBJECT, START_ARRAY -> new Cell(nested(name), Syntax.STRING);
             default -> new Cell(parser.getString(), Syntax.LITERAL);
           });
     }
   }
 
-  private String nested() {
+  private String nested(String name) {
     StringWriter text = new StringWriter();
     try (JsonGenerator copy = Json.MAPPER.createGenerator(text)) {
       copy.copyCurrentStructureExact(parser);
     }
-    return text.toString();
+    String json = text.toString();
+    if (mayBeDocument
+        && holder == null
+        && parser.streamReadContext().getNestingDepth() == 1
+        && (json.startsWith("{") || json.startsWith("[{") || json.startsWith("[["))) {
+      holder = name;
+    }
+    return json;
   }
 
   private int addColumn(String name) {

@@ -22,6 +22,7 @@ final class NumberSurvey {
   private boolean needsDouble;
   private boolean survivesDouble = true;
   private boolean hasCodes;
+  private boolean hasBothMarks;
 
   NumberSurvey(DecimalMark mark) {
     this.mark = mark;
@@ -32,7 +33,7 @@ final class NumberSurvey {
   }
 
   /// Returns whether the text is a number.
-  boolean add(String text) {
+  boolean add(String text, Records.Syntax syntax) {
     Numeral number = Numeral.parse(text, mark);
     if (number == null) {
       needsDouble = true;
@@ -40,7 +41,8 @@ final class NumberSurvey {
     }
     whole = Math.max(whole, number.whole());
     scale = Math.max(scale, number.scale());
-    hasCodes |= number.isCode();
+    hasCodes |= number.isCode() && syntax != Records.Syntax.LITERAL;
+    hasBothMarks |= mark == DecimalMark.COMMA && number.scale() > 0 && text.contains(".");
     needsDouble |= number.hasExponent();
     exceedsLong |=
         number.whole() > FAST_DIGITS && number.value().toBigInteger().bitLength() >= Long.SIZE;
@@ -50,6 +52,11 @@ final class NumberSurvey {
 
   boolean hasCodes() {
     return hasCodes;
+  }
+
+  /// As in `1.234,50`.
+  boolean hasBothMarks() {
+    return hasBothMarks;
   }
 
   boolean hasFractions() {

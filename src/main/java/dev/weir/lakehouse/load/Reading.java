@@ -18,10 +18,12 @@ import org.apache.iceberg.types.Types;
 /// if the file leaves it open.
 ///
 /// @param types by column name
+/// @param tableTypes those of the table that the rows are added to, if they are
 /// @param headerLine the line with the names of the columns, or 0 if there is none
 /// @param lastLine the last line with data
 public record Reading(
     Map<String, Type> types,
+    Map<String, Type> tableTypes,
     Charset encoding,
     Optional<Character> delimiter,
     Optional<DecimalMark> decimalMark,
@@ -29,6 +31,17 @@ public record Reading(
     Optional<Long> headerLine,
     Optional<Long> lastLine) {
   public static final Reading INFERRED = withTypes(Map.of());
+
+  public Reading {
+    if (headerLine.orElse(0L) < 0) {
+      throw Refusal.of(INVALID_ARGUMENT, "--header-line counts from 1.")
+          .next("Give 0 if there is no header.");
+    }
+    if (lastLine.orElse(1L) < 1) {
+      throw Refusal.of(INVALID_ARGUMENT, "--last-line counts from 1.")
+          .next("Leave it out to load every line.");
+    }
+  }
 
   public enum DecimalMark {
     POINT,
@@ -43,6 +56,7 @@ public record Reading(
   public static Reading withTypes(Map<String, String> types) {
     return new Reading(
         parseTypes(types),
+        Map.of(),
         UTF_8,
         Optional.empty(),
         Optional.empty(),
@@ -58,13 +72,20 @@ public record Reading(
     return parsed;
   }
 
-  public Reading replacingTypes(Map<String, Type> others) {
-    return new Reading(others, encoding, delimiter, decimalMark, dateOrder, headerLine, lastLine);
+  public Reading appendingTo(Map<String, Type> table) {
+    return new Reading(
+        types, table, encoding, delimiter, decimalMark, dateOrder, headerLine, lastLine);
+  }
+
+  /// Whether the column's type is the table's, and nobody asked for it.
+  boolean inheritsType(String column) {
+    return !tableTypes.isEmpty() && types.keySet().stream().noneMatch(column::equalsIgnoreCase);
   }
 
   /// The type given for each of a file's columns, whose names match in any letter case.
   List<Optional<Type>> typesOf(List<String> columns) {
     Map<String, Type> given = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    given.putAll(tableTypes);
     given.putAll(types);
     for (String name : given.keySet()) {
       if (columns.stream().noneMatch(name::equalsIgnoreCase)) {

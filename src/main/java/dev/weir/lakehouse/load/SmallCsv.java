@@ -44,6 +44,7 @@ public final class SmallCsv {
     Reading toTheEnd =
         new Reading(
             Map.of(),
+            Map.of(),
             UTF_8,
             Optional.empty(),
             Optional.empty(),

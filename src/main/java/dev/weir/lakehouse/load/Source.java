@@ -50,7 +50,7 @@ public interface Source {
             new ParquetSource(bytes.plainCopyIn(bench.folder()), reading, bench, progress);
         case "json", "jsonl", "ndjson" ->
             new TextSource(
-                watcher -> new JsonRecords(bytes.open(watcher)), reading, bench.folder(), progress);
+                watcher -> new JsonRecords(bytes, watcher), reading, bench.folder(), progress);
         case "xlsx", "xls", "ods", "zip", "bz2", "xz", "zst", "orc", "avro" ->
             throw Refusal.of(UNSUPPORTED, "Weir does not load .%s files.", bytes.ending())
                 .next("Save or unpack it as CSV, TSV, Parquet or JSON, which may be gzipped.");

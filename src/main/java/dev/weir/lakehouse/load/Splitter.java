@@ -86,7 +86,7 @@ final class Splitter implements Closeable {
     while (!endsField(peek())) {
       int character = take();
       if (character == '"' && isBlank) {
-        return quotedField();
+        return quotedField(field.toString());
       }
       isBlank &= character == ' ';
       field.append((char) character);
@@ -94,7 +94,7 @@ final class Splitter implements Closeable {
     return field.toString();
   }
 
-  private String quotedField() throws IOException {
+  private String quotedField(String indent) throws IOException {
     quoted.set(fields.size());
     field.setLength(0);
     for (int character = take(); character != '"' || peek() == '"'; character = take()) {
@@ -103,13 +103,20 @@ final class Splitter implements Closeable {
       }
       field.append((char) (character == '"' ? take() : character));
     }
-    while (peek() == ' ' && delimiter != ' ') {
-      take();
+    String inside = field.toString();
+    field.setLength(0);
+    while (!endsField(peek())) {
+      field.append((char) take());
     }
-    if (!endsField(peek())) {
+    if (field.chars().allMatch(character -> character == ' ')) {
+      return inside;
+    }
+    // Tab-separated files are often written with no quoting, so that a quote is plain text.
+    if (delimiter != '\t' || inside.chars().anyMatch(this::endsField)) {
       throw badQuote("with more text after its closing quote");
     }
-    return field.toString();
+    quoted.clear(fields.size());
+    return indent + '"' + inside.replace("\"", "\"\"") + '"' + field;
   }
 
   private Refusal badQuote(String problem) {

@@ -28,7 +28,7 @@ final class TextSource implements Source {
   private static final int LONGEST_EXCERPT = 60;
 
   /// `position` is the column's place in the file.
-  private record Column(int position, String name, Cells cells) {}
+  private record Column(int position, String name, Cells cells, boolean inheritsType) {}
 
   private final Records.Opener opener;
   private final Path folder;
@@ -79,7 +79,7 @@ final class TextSource implements Source {
                     dates,
                     records.suggestsDecimalComma(),
                     notes::add);
-        columns.add(new Column(kept.get(index), name, cells));
+        columns.add(new Column(kept.get(index), name, cells, reading.inheritsType(name)));
       }
     }
     if (columns.isEmpty()) {
@@ -181,6 +181,19 @@ final class TextSource implements Source {
       if (standard == null) {
         throw misfit("Line " + records.line(), column.name, text, column.cells.type());
       }
+      if (column.inheritsType && column.cells.isCode(text)) {
+        throw Refusal.of(
+                INVALID_ARGUMENT,
+                "Line %d, column '%s': '%s' looks like a code, and the table would keep only its"
+                    + " number.",
+                records.line(),
+                column.name,
+                excerpt(text))
+            .next(
+                "Nothing was loaded. Add --type '%s=%s' if it is a number, or make the table again"
+                    + " with that column as a string.",
+                column.name, column.cells.type());
+      }
       if (isMissing && !text.isEmpty()) {
         hasMissingMarks.set(column.position);
       }
@@ -196,7 +209,9 @@ final class TextSource implements Source {
             column,
             excerpt(value),
             type)
-        .next("Nothing was loaded. Mend the value, or load the column as another --type.");
+        .next(
+            "Nothing was loaded. Mend the value, or make the table with another --type for the"
+                + " column.");
   }
 
   static String excerpt(String value) {
