@@ -314,6 +314,18 @@ class LoadTest {
   }
 
   @Test
+  void parquetTimesInNanosecondsLoadIfNoValueChanges() throws Exception {
+    Path file = folder.resolve("times.parquet");
+    lake.write(file, "SELECT '10:00:00.000001'::TIME_NS AS clock", "");
+    assertThat(lake.rows(loaded(file))).containsExactly("10:00:00.000001");
+
+    lake.write(file, "SELECT '10:00:00.000000001'::TIME_NS AS clock", "");
+    assertThat(run(file, "bad").err()).contains("Row 1, column 'clock'");
+    assertThat(lake.rows(loaded(file, "--type=clock=string")))
+        .containsExactly("10:00:00.000000001");
+  }
+
+  @Test
   void aJsonNumberIsNeverACode() throws IOException {
     assertThat(load("json", "[{\"a\": 1e3}]")).containsExactly("a:double", "1000.0");
   }

@@ -255,6 +255,21 @@ class ScanTest {
   }
 
   @Test
+  void columnsMayBeNamedLikeTheEnginesOwn() throws Exception {
+    Table table =
+        lake.create(
+            "namesakes", 2, optional(1, "file_index", INT), optional(2, "file_row_number", INT));
+    DataFile file =
+        lake.append(
+            table,
+            "FROM (VALUES (5, 1), (6, 0)) AS t(file_index, file_row_number)",
+            "file_index: 1, file_row_number: 2");
+    table.newRowDelta().addDeletes(lake.positions(table, file, 0)).commit();
+
+    assertThat(lake.rows("namesakes")).containsExactly("6|0");
+  }
+
+  @Test
   void aLargeDeletionVectorIsApplied() throws Exception {
     Table table = lake.create("large", 3, optional(1, "id", Types.LongType.get()));
     DataFile file = lake.append(table, "SELECT range AS id FROM range(900000)", "id: 1");

@@ -52,13 +52,17 @@ final class ParquetSource implements Source {
     List<Optional<Type>> given = reading.typesOf(stored.stream().map(Described::name).toList());
     for (int index = 0; index < stored.size(); index++) {
       String name = stored.get(index).name;
-      Type own = type(name, value(index), stored.get(index).type);
+      // Polars writes every time of day in nanoseconds, for which Iceberg has no type.
+      boolean isNanoTime = stored.get(index).type.equals("TIME_NS");
+      Type own =
+          isNanoTime ? Types.TimeType.get() : type(name, value(index), stored.get(index).type);
+      Sql ownInDuck = isNanoTime ? Sql.of("TIME_NS") : DuckTypes.of(own);
       Type type = given.get(index).orElse(withoutNanos(own));
       Optional<Refusal> misfit =
-          DuckTypes.of(type).equals(DuckTypes.of(own))
+          DuckTypes.of(type).equals(ownInDuck)
               ? Optional.empty()
-              : misfit(name, value(index), own, type);
-      if (misfit.isPresent() && given.get(index).isPresent()) {
+              : misfit(name, value(index), ownInDuck, type);
+      if (misfit.isPresent() && (isNanoTime || given.get(index).isPresent())) {
         throw misfit.get();
       }
       columns.add(NestedField.optional(++lastId, name, misfit.isPresent() ? own : type));
@@ -153,12 +157,12 @@ final class ParquetSource implements Source {
   }
 
   /// The first value that a cast would change.
-  private Optional<Refusal> misfit(String column, Sql value, Type own, Type wanted)
+  private Optional<Refusal> misfit(String column, Sql value, Sql own, Type wanted)
       throws IOException, InterruptedException {
     Sql cast = Sql.of("TRY_CAST(%s AS %s)", value, DuckTypes.of(wanted));
-    Sql same = Sql.of("TRY_CAST(%s AS %s) IS NOT DISTINCT FROM %s", cast, DuckTypes.of(own), value);
+    Sql same = Sql.of("TRY_CAST(%s AS %s) IS NOT DISTINCT FROM %s", cast, own, value);
     Sql fits =
-        own.typeId() != Type.TypeID.STRING
+        !own.equals(DuckTypes.of(Types.StringType.get()))
             ? same
             : switch (wanted.typeId()) {
               case INTEGER, LONG, DECIMAL ->
