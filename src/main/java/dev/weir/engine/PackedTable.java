@@ -24,6 +24,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Iterator;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 
 /// A large result, which a worker wrote to two files: the rows, and where each begins.
@@ -36,6 +37,12 @@ final class PackedTable implements Table {
   private static final String OFFSETS = "result-offsets";
   private static final ValueLayout.OfLong OFFSET = JAVA_LONG.withOrder(ByteOrder.BIG_ENDIAN);
 
+  /// The collector sees only the heap, where these tables weigh nothing, so it is called after this
+  /// many bytes of them. Otherwise the forgotten ones could fill the disk.
+  private static final long BYTES_BETWEEN_COLLECTIONS = 512L << 20;
+
+  private static final AtomicLong UNCOLLECTED = new AtomicLong();
+
   private final List<Column> columns;
   private final MemorySegment rows;
 
@@ -47,6 +54,10 @@ final class PackedTable implements Table {
     this.columns = columns;
     rows = map(folder.resolve(ROWS));
     offsets = map(folder.resolve(OFFSETS));
+    if (UNCOLLECTED.addAndGet(bytes()) > BYTES_BETWEEN_COLLECTIONS) {
+      UNCOLLECTED.set(0);
+      System.gc();
+    }
   }
 
   /// In the worker: writes `head`, then the rest of `reader`.

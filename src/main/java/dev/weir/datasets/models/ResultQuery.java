@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 /// Runs a caller's `sql_query` in an instance that can open no file and holds one table: the
 /// result. That stays there, as the next query is likely to be over it too.
 final class ResultQuery {
+  private static final int WORTH_COMPRESSING = 20_000;
   private static final Sandbox SANDBOX = new Sandbox(List.of(), List.of(), "results");
 
   /// Tells a table from an equal one at no cost, and does not keep it alive.
@@ -57,13 +58,26 @@ final class ResultQuery {
           new Fixture(
               "result",
               new Identity(result),
-              Sql.of("DROP TABLE result"),
+              Sql.of("USE memory; DETACH stored"),
               Fixture.Tenure.UNTIL_REPLACED),
-          () ->
-              session.executeOver(
-                  numbered(result, columns),
-                  rows -> Sql.of("CREATE TABLE result AS FROM %s", rows)));
+          () -> store(session, result, columns));
       return Unnumbered.of(within(limit, session, sql));
+    }
+  }
+
+  /// Compressing a large result halves the time of each query that groups it by a text.
+  private static void store(Session session, Table result, List<Column> columns)
+      throws IOException, InterruptedException {
+    try {
+      session.execute(Sql.of("ATTACH ':memory:' AS stored (COMPRESS); USE stored"));
+      session.executeOver(
+          numbered(result, columns), rows -> Sql.of("CREATE TABLE result AS FROM %s", rows));
+      if (result.rowCount() >= WORTH_COMPRESSING) {
+        session.execute(Sql.of("CHECKPOINT stored"));
+      }
+    } catch (IOException | InterruptedException | RuntimeException e) {
+      session.discardInstance();
+      throw e;
     }
   }
 

@@ -34,10 +34,13 @@ class SeedTest {
   @ValueSource(
       strings = {
         "id,code,rate,day,open,note\n1,007,0.5,2025-01-31,true,NA\n2,010,12,NA,FALSE,Total\n",
-        "\uFEFFid,code,rate,day,open,note\r\n"
-            + "1,007,0.5,2025-01-31,true,\r\n\r\n"
-            + "2,010,12,,false,Total\r\n"
-            + ",,,,,\r\n",
+        """
+        \uFEFFid,code,rate,day,open,note\r
+        1,007,0.5,2025-01-31,true,\r
+        \r
+        2,010,12,,false,Total\r
+        ,,,,,\r
+        """,
         """
         Rates
 
