@@ -52,7 +52,9 @@ final class Coercion {
     }
     return switch (second.kind()) {
       case INTEGER -> first.isHuge() ? Type.HUGEINT : second.widened();
-      case DECIMAL -> Type.decimal(Math.max(first.scale(), second.scale()));
+      case DECIMAL ->
+          Type.decimal(Math.max(first.scale(), second.scale()))
+              .orFloatIf(first.mayBeFloat() || second.mayBeFloat());
       case FLOAT -> Type.DOUBLE;
       case TEXT -> Type.TEXT;
       case Kind _ when first.is(Kind.TEXT) && second.isTemporal() -> Type.TEXT;

@@ -7,6 +7,9 @@ final class Decimals {
   private Decimals() {}
 
   static Term multiply(Term left, Term right, Type type) {
+    if (left.type().scale() > 0 && right.type().scale() > 0) {
+      requireCertain(type);
+    }
     Term product =
         Term.of(
             type,
@@ -18,6 +21,7 @@ final class Decimals {
 
   /// DuckDB would divide in floating point, so this divides whole numbers of units.
   static Term divide(Term left, Term right, Type type) {
+    requireCertain(type);
     Term dividend = units(left, type.scale() + right.type().scale());
     Term divisor = Term.of(Type.HUGEINT, "nullif(#1, 0)", units(right, right.type().scale()));
     // A remainder adds or takes a quarter, so that only an exact half is left as a tie.
@@ -27,7 +31,7 @@ final class Decimals {
     Term units =
         Term.of(Type.decimal(0), "round_even(#1 * 0.25, 0)", quarters.as(Type.decimal(0)))
             .settled();
-    return fromUnits(units, type.scale());
+    return fromUnits(units, type.scale()).as(type.orFloatIf(!left.type().is(Type.Kind.DECIMAL)));
   }
 
   /// `units` is a DECIMAL of scale 0.
@@ -38,6 +42,16 @@ final class Decimals {
         "#1 * #2",
         units,
         Term.constant(type, BigDecimal.ONE.movePointLeft(scale).toPlainString()));
+  }
+
+  /// For an operation that rounds in decimals and would not in floats.
+  private static void requireCertain(Type type) {
+    if (type.mayBeFloat()) {
+      throw Invalid.unsupported(
+              "multiplying or dividing on from an integer divided by a decimal, which Polars rounds"
+                  + " or not by its plan")
+          .next("Write 1.0 * a / b for a float, or CAST the quotient.");
+    }
   }
 
   /// The number times ten to the power of `digits`, which are at least its scale.

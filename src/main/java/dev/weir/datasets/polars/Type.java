@@ -7,7 +7,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /// The type that Polars gives a value, with DuckDB's spelling of it.
-record Type(Kind kind, String spelling) {
+///
+/// @param mayBeFloat whether it is a decimal that comes from dividing an integer by one. Polars
+///   goes on from there in decimals or in floats, depending on its plan.
+record Type(Kind kind, String spelling, boolean mayBeFloat) {
   /// The numbers are in the order in which they widen.
   enum Kind {
     NULL,
@@ -40,6 +43,10 @@ record Type(Kind kind, String spelling) {
   private static final Pattern STRUCT_PIECE = Pattern.compile("\"[^\"]*+\"|'[^']*+'|[(),]");
   private static final Pattern MEMBER =
       Pattern.compile("\\s*((?:\"[^\"]*+\")++|\\S+) (.*)", Pattern.DOTALL);
+
+  Type(Kind kind, String spelling) {
+    this(kind, spelling, false);
+  }
 
   static Type of(String spelling) {
     Kind kind =
@@ -79,6 +86,10 @@ record Type(Kind kind, String spelling) {
     return new Type(Kind.DECIMAL, "DECIMAL(38," + scale + ")");
   }
 
+  Type orFloatIf(boolean mayBe) {
+    return new Type(kind, spelling, mayBe);
+  }
+
   boolean is(Kind... kinds) {
     return Arrays.asList(kinds).contains(kind);
   }
@@ -105,7 +116,7 @@ record Type(Kind kind, String spelling) {
   Type widened() {
     return switch (kind) {
       case NULL, BOOLEAN, INTEGER -> isHuge() ? HUGEINT : BIGINT;
-      case DECIMAL -> decimal(scale());
+      case DECIMAL -> mayBeFloat ? this : decimal(scale());
       default -> this;
     };
   }

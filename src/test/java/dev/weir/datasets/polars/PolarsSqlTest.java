@@ -107,10 +107,11 @@ class PolarsSqlTest {
       quoteCharacter = '¬',
       textBlock =
           """
-          # Polars wraps these around, or cuts the 2.5 off.
+          # Polars wraps these around, counts bytes, or cuts the 2.5 off.
           SELECT i * 1000000000 FROM result LIMIT 1 | [[-7000000000]]
           SELECT extract(month from t) * 100 FROM result LIMIT 2 | [[100],[300]]
           SELECT length(s) - 4 FROM result LIMIT 1 | [[-1]]
+          SELECT strpos('é!', '!') | [[2]]
           SELECT * FROM (VALUES (1), (2.5)) v | [[1.0],[2.5]]
           # Polars has no answer to these.
           SELECT g FROM result GROUP BY g ORDER BY count(*) DESC, g LIMIT 2 | [["x"],["y"]]
@@ -166,6 +167,8 @@ class PolarsSqlTest {
           SELECT sum(b) OVER (ORDER BY i RANGE 1 PRECEDING) FROM result | RANGE or GROUPS
           SELECT g FROM result GROUP BY ROLLUP (g) | ROLLUP
           SELECT * FROM result USING SAMPLE 2 | sampling
+          SELECT b / d * e FROM result | Write 1.0 * a / b
+          SELECT sum(b / d) / count(*) FROM result | Write 1.0 * a / b
           SELECT i FROM result WHERE k IS NOT TRUE | Write IS DISTINCT FROM TRUE
           WITH result AS (SELECT 1) SELECT * FROM result | a CTE named result
           """)

@@ -33,13 +33,13 @@ LEAVES = {
 }
 FORMS = {
     "I": ["({I} + {I})", "({I} - {I})", "({I} * {I})", "({I} // {I})", "({I} % {I})", "abs({I})", "({F} // {I})",
-          "length({S})::bigint", "strpos({S}, 'b')::bigint", "try_cast({F} as bigint)", "({D})::bigint",
+          "length({S})::bigint", "strpos(g, 'y')::bigint", "try_cast({F} as bigint)", "({D})::bigint",
           "extract(week from {T})::bigint", "coalesce({I}, {I})", "nullif({I}, {I})", "greatest({I}, {I})",
           "case when {B} then {I} else {I} end"],
     "F": ["({I} / {I})", "({F} * {I})", "({F} + {D})", "({F} - {F})", "({F} % {I})", "round({F}, 1)", "round({F})",
           "floor({F})", "sqrt({I})", "least({F}, {I})", "greatest({F}, {D})", "({D})::double",
           "case when {B} then {D} else {F} end"],
-    "D": ["({D} + {D})", "({D} - {I})", "({D} * {D})", "({D} * {I})", "({D} / {D})", "({D} / 8)", "({I} / {D})",
+    "D": ["({D} + {D})", "({D} - {I})", "({D} * {D})", "({D} * {I})", "({D} / {D})", "({D} / 8)", "({I} / {D})::decimal(18,4)",
           "round({D}, 1)", "ceil({D})", "abs({D})", "({D})::decimal(18,1)", "try_cast({F} as decimal(18,2))",
           "coalesce({D}, {I})"],
     "S": ["({S} || {S})", "({S} || {I})", "concat({S}, {D}, {B})", "upper({S})", "lower({S})", "initcap({S})",
