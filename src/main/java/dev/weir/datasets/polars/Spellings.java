@@ -18,6 +18,7 @@ final class Spellings {
           | (?<parser>date|timestamp|datetime|time)(?=\\s*+\\((?!\\s*+\\d\\s*+\\)))
           | (?<cast>::\\s*+|as\\s++(?=float\\s*+\\)))float\\b(?!\\s*+\\()
           | (?<last>last)(?=\\s*+\\()
+          | (?<range>range)\\s++(?:between\\s++)?(?:unbounded|current)\\b
           | (?<operator>%|//|!=)
           | is\\s++(?<isNot>not\\s++)?(?<truth>true|false)\\b
           | [\\p{L}\\w]++
@@ -47,6 +48,10 @@ final class Spellings {
     if (piece.group("operator") != null) {
       // DuckDB would take a sign after it as part of the operator.
       return piece.group() + " ";
+    }
+    if (piece.group("range") != null) {
+      // The tree would show the default frame, which in Polars runs by rows.
+      throw Invalid.unsupported("RANGE frames").next("Use ROWS.");
     }
     if (piece.group("truth") != null) {
       return truthTest(piece);

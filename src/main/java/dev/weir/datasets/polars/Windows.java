@@ -133,7 +133,7 @@ final class Windows {
     return switch (bound) {
       case "UNBOUNDED_PRECEDING", "UNBOUNDED_FOLLOWING" -> bound.replace('_', ' ');
       case "CURRENT_ROW_ROWS" -> "CURRENT ROW";
-      // The tree does not tell a RANGE that was written from the default frame.
+      // This is the default frame, as a RANGE that was written has been refused.
       case String _ when bound.equals("CURRENT_ROW_RANGE") && side.equals("end") -> "CURRENT ROW";
       case "EXPR_PRECEDING_ROWS", "EXPR_FOLLOWING_ROWS" ->
           new Operands("A frame", List.of(expressions.translate(node.path(side + "_expr"))))

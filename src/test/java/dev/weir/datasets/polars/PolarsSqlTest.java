@@ -165,6 +165,7 @@ class PolarsSqlTest {
           SELECT row_number() OVER (ORDER BY i NULLS LAST) FROM result | NULLS LAST in a window
           SELECT g, sum(b) / sum(sum(b)) OVER () FROM result GROUP BY g | a window beside GROUP BY
           SELECT sum(b) OVER (ORDER BY i RANGE 1 PRECEDING) FROM result | RANGE or GROUPS
+          SELECT sum(b) OVER (ORDER BY i RANGE UNBOUNDED PRECEDING) FROM result | RANGE frames
           SELECT g FROM result GROUP BY ROLLUP (g) | ROLLUP
           SELECT * FROM result USING SAMPLE 2 | sampling
           SELECT b / d * e FROM result | Write 1.0 * a / b
