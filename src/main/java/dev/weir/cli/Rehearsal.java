@@ -7,7 +7,11 @@ import dev.weir.config.Folders;
 import dev.weir.config.Settings;
 import dev.weir.config.Workspace;
 import dev.weir.mcp.StdioTransport;
+import dev.weir.tool.Call;
+import dev.weir.tool.Caller;
 import dev.weir.tool.Json;
+import dev.weir.tool.Outcome;
+import dev.weir.tool.Toolbox;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 
 /// A short run of everyday work on a throwaway workspace. The launcher has the JVM record it after
 /// each build, so that later starts find those classes loaded and linked (JEP 483).
@@ -64,6 +69,8 @@ final class Rehearsal {
       {% if param_exists("least") %} WHERE amount > {{ prms.least.get_selected_value() | int }} {% endif %} GROUP BY 1
       """;
 
+  private static final int ROUNDS = 300;
+
   private final Workspace workspace;
 
   private Rehearsal(Workspace workspace) {
@@ -105,7 +112,28 @@ final class Rehearsal {
         "--namespace",
         "sales");
     weir("call", "describe_semantic_model", place + "\"model\": \"orders\"}");
-    weir("call", "query_semantic_model", place + QUESTION);
+    repeat(Json.MAPPER.readTree(place + QUESTION));
+  }
+
+  /// The cache also keeps the JVM's profiles of busy code (JEP 515), so that a server compiles it
+  /// sooner.
+  private void repeat(JsonNode question) throws IOException {
+    try (Weir weir = open()) {
+      Toolbox tools = weir.toolbox(Door.STDIO);
+      for (int round = 0; round < ROUNDS; round++) {
+        Outcome _ = tools.call(Call.by(Caller.OWNER), "query_semantic_model", question);
+        Outcome _ =
+            tools.call(
+                Call.by(Caller.OWNER),
+                "run_sql",
+                Json.object().put("sql", "SELECT max(total) FROM mcp_result_0"));
+      }
+    }
+  }
+
+  private Weir open() throws IOException {
+    return new Weir(
+        workspace, Settings.read(Weir.declaredSettings(), Map.of(), Map.of(), workspace));
   }
 
   private void askForDatasets() throws IOException {
@@ -124,8 +152,7 @@ final class Rehearsal {
   }
 
   private void serve() throws IOException, InterruptedException {
-    Settings settings = Settings.read(Weir.declaredSettings(), Map.of(), Map.of(), workspace);
-    try (Weir weir = new Weir(workspace, settings)) {
+    try (Weir weir = open()) {
       InputStream requests = new ByteArrayInputStream(CONVERSATION.getBytes(UTF_8));
       new StdioTransport(
               DoorWiring.mcp(weir, Door.STDIO), requests, OutputStream.nullOutputStream())
