@@ -119,8 +119,7 @@ final class Visit {
             dataset.model(),
             variables(selections, dataset.configurables(), placeholders),
             placeholders);
-    ResultCache.Entry whole =
-        project.results().get(plan.key(), () -> WithoutRowNumbers.of(models.run(call, plan)));
+    ResultCache.Entry whole = project.results().get(plan.key(), () -> models.run(call, plan));
     Optional<String> query = sql.filter(text -> !text.isBlank());
     Table table = query.isPresent() ? queried(whole, query.get()) : whole.table();
     return new Result(
@@ -146,10 +145,7 @@ final class Visit {
     Table table =
         project.models().queryModels(call, sql, everyVariable(given, placeholders), placeholders);
     return new Result(
-        WithoutRowNumbers.of(table),
-        List.of(),
-        warnings(List.of()),
-        project.environment().mostRowsOutput());
+        table, List.of(), warnings(List.of()), project.environment().mostRowsOutput());
   }
 
   Compiled compiled(String model, Map<String, JsonNode> given)
