@@ -106,7 +106,7 @@ final class ToolMethods implements McpFeature {
       case Outcome.Answer(String json) ->
           withText(json).structuredContent(new RawValue(json)).isError(false).build();
       case Outcome.Abridged(String json, Object whole) ->
-          withText(json).structuredContent(whole).isError(false).build();
+          withText(json).structuredContent(new Unconverted(whole)).isError(false).build();
       case Outcome.Refused refused -> withText(refused.text()).isError(true).build();
     };
   }

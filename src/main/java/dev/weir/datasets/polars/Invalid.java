@@ -1,6 +1,7 @@
 package dev.weir.datasets.polars;
 
 import com.google.errorprone.annotations.FormatMethod;
+import dev.weir.datasets.project.DatasetCode;
 import dev.weir.tool.Refusal;
 import java.util.Arrays;
 import java.util.stream.Collectors;
@@ -11,7 +12,7 @@ final class Invalid {
 
   @FormatMethod
   static Refusal query(String format, Object... arguments) {
-    return Refusal.of(SqlQueryCode.INVALID_SQL_QUERY, format, arguments);
+    return Refusal.of(DatasetCode.INVALID_SQL_QUERY, format, arguments);
   }
 
   static Refusal unsupported(String what) {

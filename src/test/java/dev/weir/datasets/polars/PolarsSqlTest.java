@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.datasets.project.DatasetCode;
 import dev.weir.engine.Guard;
 import dev.weir.engine.QueryFailure;
 import dev.weir.engine.Sandbox;
@@ -237,7 +238,7 @@ class PolarsSqlTest {
     assertThatThrownBy(() -> run(query))
         .isInstanceOfSatisfying(
             Refusal.class,
-            refusal -> assertThat(refusal.code()).isEqualTo(SqlQueryCode.INVALID_SQL_QUERY))
+            refusal -> assertThat(refusal.code()).isEqualTo(DatasetCode.INVALID_SQL_QUERY))
         .hasMessageContaining(reason);
   }
 
