@@ -38,6 +38,8 @@ const scripts = {
     const progress = [];
     await call('steer', { name: 'watched', fraction: 0.25 });
     const onprogress = (update) => {
+      // Between the steps, progress only creeps.
+      if (!Number.isInteger(update.progress)) return;
       progress.push(update.progress);
       call('steer', { name: 'watched', fraction: progress.length / 2 }).catch(() => {});
     };

@@ -26,13 +26,17 @@ record PasswordHash(int iterations, String salt, String digest) {
   /// Takes as long to check as any other, and matches nothing.
   static final PasswordHash NONE = new PasswordHash(ITERATIONS, "none", "");
 
-  static PasswordHash of(String password) {
+  static void requireFit(String password) {
     if (password.isEmpty() || password.length() > LONGEST_PASSWORD) {
       throw Refusal.of(
           CommonCode.INVALID_ARGUMENT,
           "A password must have 1 to %d characters.",
           LONGEST_PASSWORD);
     }
+  }
+
+  static PasswordHash of(String password) {
+    requireFit(password);
     String salt = Secrets.random(16);
     return new PasswordHash(ITERATIONS, salt, derive(password, salt, ITERATIONS));
   }

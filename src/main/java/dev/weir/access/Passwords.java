@@ -46,14 +46,25 @@ public final class Passwords {
         });
   }
 
-  /// Leaves the user's sessions alone if this is the password already.
+  /// Sets the password unless it is the user's already, so that a restart ends no sessions. That is
+  /// slow, so it is done in the background, and only those who log in wait for it.
   public void ensure(Caller.User user, String password) {
-    if (find(user.name())
-        .map(Stored::hash)
-        .filter(hash -> !hash.equals(PasswordHash.NONE) && hash.matches(password))
-        .isEmpty()) {
-      set(user, password);
-    }
+    PasswordHash.requireFit(password);
+    PasswordHash present = find(user.name()).map(Stored::hash).orElse(PasswordHash.NONE);
+    turn.acquireUninterruptibly();
+    Thread.ofPlatform()
+        .name("password")
+        .daemon()
+        .start(
+            () -> {
+              try {
+                if (present.equals(PasswordHash.NONE) || !present.matches(password)) {
+                  set(user, password);
+                }
+              } finally {
+                turn.release();
+              }
+            });
   }
 
   /// Returns proof of the new password.

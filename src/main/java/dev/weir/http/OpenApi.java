@@ -144,11 +144,16 @@ final class OpenApi {
             route.path().equals(AccountRoutes.LOG_IN)
                 ? "application/x-www-form-urlencoded"
                 : "application/json";
-        operation
-            .putObject("requestBody")
-            .putObject("content")
-            .putObject(mediaType)
-            .set("schema", schema);
+        ObjectNode body =
+            operation
+                .putObject("requestBody")
+                .putObject("content")
+                .putObject(mediaType)
+                .set("schema", schema);
+        if (route.extras() == Route.Extras.SELECTIONS) {
+          // Swagger UI would make up selections, which would be refused.
+          body.putObject("example");
+        }
       }
       ObjectNode responses = operation.putObject("responses");
       if (method.equals("DELETE")) {

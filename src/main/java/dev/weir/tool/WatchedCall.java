@@ -48,12 +48,12 @@ public final class WatchedCall {
       try {
         return result.get(LOOK_INTERVAL.toMillis(), TimeUnit.MILLISECONDS);
       } catch (TimeoutException _) {
-        double percent = Math.min(100, Math.round(fractionDone * 10_000) / 100.0);
+
         if (hasHungUp.getAsBoolean()) {
           stop();
-        } else if (looks % LOOKS_PER_PROGRESS == 0 && percent > reported) {
-          progress.accept(percent);
-          reported = percent;
+        } else if (looks % LOOKS_PER_PROGRESS == 0) {
+          reported = percentAfter(reported);
+          progress.accept(reported);
         }
       } catch (ExecutionException e) {
         throw e.getCause() instanceof Refusal refusal ? refusal : new IllegalStateException(e);
@@ -65,6 +65,13 @@ public final class WatchedCall {
         throw TimeLimit.cancelled();
       }
     }
+  }
+
+  /// Clients give up on a silent call, and progress must rise, so work that reports none still
+  /// creeps towards 100.
+  private double percentAfter(double reported) {
+    double measured = Math.min(99, Math.round(fractionDone * 10_000) / 100.0);
+    return measured > reported ? measured : reported + (100 - reported) / 10_000;
   }
 
   private synchronized <T> Future<T> start(Callable<T> work) {

@@ -33,6 +33,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -178,6 +179,15 @@ class HttpDoorTest {
                         .setHeader("Mcp-Method", "tools/call"))
                 .statusCode())
         .isEqualTo(400);
+    String call = newer.request(1, "tools/call", "{name: 'list_tables'}");
+    assertThat(
+            Stream.of(
+                newer.post(call).setHeader("Mcp-Name", "=?base64?bGlzdF90YWJsZXM=?="),
+                newer.post(call).setHeader("Mcp-Name", "run_sql"),
+                newer.post(call).header("Mcp-Name", "list_tables"),
+                newer.post(call).setHeader("MCP-Protocol-Version", "2025-11-25")))
+        .map(request -> newer.fetch(request).statusCode())
+        .containsExactly(200, 400, 400, 400);
     assertThat(
             older.fetch(older.post(PING).header("MCP-Protocol-Version", "1999-01-01")).statusCode())
         .isEqualTo(400);
@@ -236,6 +246,8 @@ class HttpDoorTest {
         .doesNotContain("crash");
     assertThat(ana.answer("echo", Agent.json("{text: 'hi'}")).path("caller").asString())
         .isEqualTo("ana");
+    assertThat(ana.answer("stream", Agent.json("{name: 'x'}")))
+        .isEqualTo(Agent.json("{streamed: true}"));
   }
 
   @Test

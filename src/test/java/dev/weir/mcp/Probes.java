@@ -10,8 +10,10 @@ import dev.weir.tool.Json;
 import dev.weir.tool.Tool;
 import dev.weir.tool.Toolbox;
 import dev.weir.tool.Toolset;
+import dev.weir.tool.TwoForms;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.OutputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +22,11 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.databind.JacksonSerializable;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.SerializationContext;
+import tools.jackson.databind.jsontype.TypeSerializer;
 
 /// Tools with which a test steers a slow call from outside, and learns what became of it.
 ///
@@ -34,6 +40,22 @@ public final class Probes {
   record Steer(
       @Doc("The call's name.") String name,
       @Doc("How far it is; 1 finishes it.") double fraction) {}
+
+  /// Says whether it is being written to a stream of bytes, rather than copied.
+  private static final class Witness extends JacksonSerializable.Base {
+    @Override
+    public void serialize(JsonGenerator json, SerializationContext context) {
+      json.writeStartObject()
+          .writeBooleanProperty("streamed", json.streamWriteOutputTarget() instanceof OutputStream)
+          .writeEndObject();
+    }
+
+    @Override
+    public void serializeWithType(
+        JsonGenerator json, SerializationContext context, TypeSerializer types) {
+      serialize(json, context);
+    }
+  }
 
   private final Map<String, CountDownLatch> events = new ConcurrentHashMap<>();
   private final Map<String, BlockingQueue<Double>> steps = new ConcurrentHashMap<>();
@@ -55,6 +77,7 @@ public final class Probes {
                         .put("text", echo.text())
                         .put("caller", call.caller().name())
                         .set("value", echo.value().orElse(null))),
+            tool("stream", Named.class, (_, named) -> new TwoForms(named, new Witness())),
             tool("hold", Named.class, this::hold),
             tool(
                 "steer",

@@ -97,7 +97,7 @@ class ProtocolTest {
     assertThat(list.path("cacheScope").asString()).isEqualTo("private");
     assertThat(list.path("tools"))
         .extracting(tool -> tool.path("name").asString())
-        .containsExactly("echo", "hold", "steer", "await", "crash");
+        .containsExactly("echo", "stream", "hold", "steer", "await", "crash");
     assertThat(list.at("/tools/0/annotations"))
         .isEqualTo(
             Agent.json(
@@ -162,17 +162,29 @@ class ProtocolTest {
     peer.send(
         1, "tools/call", "{name: 'hold', arguments: {name: 'a'}, _meta: {progressToken: 'p'}}");
 
+    double first = peer.next().at("/params/progress").asDouble();
+    assertThat(peer.next().at("/params/progress").asDouble())
+        .as("with nothing to report")
+        .isStrictlyBetween(first, 25.0);
     probes.steer("a", 0.25);
-    assertThat(peer.next())
+    assertThat(nextBeyond(25))
         .isEqualTo(
             Agent.json(
                 "{jsonrpc: '2.0', method: 'notifications/progress', params: {progressToken: 'p',"
                     + " progress: 25.0, total: 100.0}}"));
     probes.steer("a", 0.125);
     probes.steer("a", 0.5);
-    assertThat(peer.next().at("/params/progress").asDouble()).isEqualTo(50);
+    assertThat(nextBeyond(50).at("/params/progress").asDouble()).isEqualTo(50);
     probes.steer("a", 1);
-    assertThat(peer.next().at("/result/structuredContent/name").asString()).isEqualTo("a");
+    assertThat(nextBeyond(100).at("/result/structuredContent/name").asString()).isEqualTo("a");
+  }
+
+  /// The next message that is not progress below `percent`.
+  private JsonNode nextBeyond(double percent) throws Exception {
+    JsonNode message = peer.next();
+    return message.at("/params/progress").asDouble(percent) < percent
+        ? nextBeyond(percent)
+        : message;
   }
 
   @Test
@@ -187,9 +199,9 @@ class ProtocolTest {
     probes.steer("loud", 0.75);
     assertThat(peer.next().at("/params/progressToken")).hasToString("7");
     probes.steer("silent", 1);
-    assertThat(peer.next().path("id").asInt()).isEqualTo(1);
+    assertThat(nextBeyond(100).path("id").asInt()).isEqualTo(1);
     probes.steer("loud", 1);
-    assertThat(peer.next().path("id").asInt()).isEqualTo(2);
+    assertThat(nextBeyond(100).path("id").asInt()).isEqualTo(2);
   }
 
   @Test
