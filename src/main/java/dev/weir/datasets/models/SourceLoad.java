@@ -26,6 +26,10 @@ final class SourceLoad {
   private static final Pattern EXACT_NUMBER =
       Pattern.compile("U?(TINY|SMALL|BIG)?INT(EGER)?|DECIMAL.*");
 
+  private static final Pattern ROUNDING_TYPE =
+      Pattern.compile(
+          "(?i)u?(tiny|small|big|huge)?int(eger|\\d*)|long|short|(decimal|numeric)[\\d(), ]*");
+
   private final Session session;
   private final Connections connections;
   private final Model.Source source;
@@ -148,11 +152,30 @@ final class SourceLoad {
         : Sql.of("%s WHERE %s > (SELECT max(%s) FROM %s)", rows, increasing(), increasing(), KEPT);
   }
 
+  /// Projects write `float` for any fraction, and DuckDB's has only seven digits.
   private static Sql cast(ColumnInfo column) {
     Sql name = Sql.name(column.name());
-    return column.type().isEmpty()
-        ? name
-        : Sql.of("CAST(%s AS %s) AS %s", name, Sql.of(column.type()), name);
+    String type = column.type().strip();
+    if (type.isEmpty()) {
+      return name;
+    }
+    Sql cast =
+        Sql.of("CAST(%s AS %s)", name, Sql.of(type.equalsIgnoreCase("float") ? "DOUBLE" : type));
+    return Sql.of(
+        "%s AS %s", ROUNDING_TYPE.matcher(type).matches() ? unrounded(column, cast) : cast, name);
+  }
+
+  /// Fails on a value that the cast changes by more than the noise in a double.
+  private static Sql unrounded(ColumnInfo column, Sql cast) {
+    Sql text = Sql.of("CAST(%s AS VARCHAR)", Sql.name(column.name()));
+    Sql value = Sql.of("TRY_CAST(%s AS DOUBLE)", text);
+    Sql problem =
+        Sql.literal(
+            " in '%s' would be rounded as %s. Declare a type that holds it."
+                .formatted(column.name(), column.type()));
+    return Sql.of(
+        "CASE WHEN abs(CAST(%s AS DOUBLE) - %s) > abs(%s) * 1e-13 THEN error(%s || %s) ELSE %s END",
+        cast, value, value, text, problem, cast);
   }
 
   /// The table's columns for those listed, whose names match in any letter case.

@@ -152,6 +152,22 @@ class BuildTest {
   }
 
   @Test
+  void aDeclaredTypeNeverRoundsAValue() throws Exception {
+    project.sqlite(
+        "shop.sqlite",
+        "INSERT INTO orders (id, changed, total) VALUES (1, 1, 1234567.89), (2, 2, 0.1 + 0.2)");
+    for (String type : List.of("integer", "decimal(9,1)")) {
+      assertThatThrownBy(project.write("models/sources.yml", ORDERS.formatted("", type))::build)
+          .hasMessageContaining("1234567.89 in 'total' would be rounded");
+    }
+
+    project.write("models/sources.yml", ORDERS.formatted("", "decimal(9,2)")).build();
+    assertThat(project.lines("orders")).containsExactly("1|1|1234567.89", "2|2|0.30");
+    project.write("models/sources.yml", ORDERS.formatted("", "float")).build();
+    assertThat(project.lines("orders")).startsWith("1|1|1234567.89");
+  }
+
+  @Test
   void mistakesAreRefusedByName() throws Exception {
     project.sqlite("shop.sqlite", "INSERT INTO orders (id, changed) VALUES (1, 1), (1, 1)");
     assertThatThrownBy(project.write("models/sources.yml", ORDERS.formatted("", "double"))::build)
