@@ -136,8 +136,20 @@ public record Guard(
       if (!functions.contains(functionName(node))) {
         throw new Violation(Violation.Kind.FUNCTION, functionName(node));
       }
+      if (functionName(node).equals("strftime")
+          && arguments(node).stream().noneMatch(Guard::isSafeFormat)) {
+        throw new Violation(
+            Violation.Kind.CONSTRUCT, "strftime with %n, or with a format that is not written out");
+      }
       uses.calls().add(node);
     }
+  }
+
+  /// For `%n` DuckDB 2.0 reserves nine bytes and may write six. The rest is whatever the worker's
+  /// memory held, which may be another caller's.
+  private static boolean isSafeFormat(JsonNode argument) {
+    String format = argument.path("literal").path("text").asString("");
+    return format.contains("%") && !format.replace("%%", "").replace("%-", "%").contains("%n");
   }
 
   private void checkClause(JsonNode node, String type, Set<String> ctes, Uses uses)

@@ -83,6 +83,8 @@ class DefenceTest {
         "SELECT current_setting('temp_directory')",
         "SELECT 'temp_directory'.current_setting()",
         "SELECT nextval('s')",
+        "SELECT strftime(now(), '%n%n')",
+        "SELECT now().strftime('%' || 'n')",
         "SELECT json_serialize_plan('FROM pg_settings')",
         "SELECT list_transform(['a'], lambda x: current_setting(x))",
         "FROM range((SELECT count(*) FROM duckdb_settings()))",
