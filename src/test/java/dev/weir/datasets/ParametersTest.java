@@ -1,5 +1,6 @@
 package dev.weir.datasets;
 
+import static dev.weir.datasets.Shop.CATALOG;
 import static dev.weir.datasets.Shop.cascade;
 import static dev.weir.datasets.Shop.cell;
 import static dev.weir.datasets.Shop.optionIds;
@@ -388,6 +389,60 @@ class ParametersTest {
       assertThat(optionIds(widget(ranked.owner(), "by_id"))).containsExactly("Z", "a", "b", "é");
       assertThat(optionIds(widget(ranked.owner(), "by_rank"))).containsExactly("b", "Z", "a", "é");
       assertThat(optionIds(widget(ranked.owner(), "by_day"))).containsExactly("a", "b", "é", "Z");
+    }
+  }
+
+  @Test
+  void leavingOutAnAncestorOpensNothingOfAnotherGroups(@TempDir Path other) {
+    try (Shop clinic =
+        new Shop(
+            other,
+            """
+            --- squirrels.yml
+            project_variables: {name: shop, major_version: 1}
+            parameters:
+              - type: SingleSelectParameter
+                factory: CreateWithOptions
+                arguments:
+                  name: branch
+                  label: Branch
+                  user_attribute: access_level
+                  all_options:
+                    - {id: east, label: E, user_groups: [guest, admin]}
+                    - {id: west, label: W, user_groups: [guest, admin]}
+                    - {id: vault, label: V, user_groups: admin}
+              - type: MultiSelectParameter
+                factory: CreateFromSource
+                arguments:
+                  {name: client, label: Client, parent_name: branch,
+                   data_source: {source: seeds, table_or_query: pets, id_col: client, options_col: client, parent_id_col: branch}}
+              - type: MultiSelectParameter
+                factory: CreateFromSource
+                arguments:
+                  {name: pet, label: Pet, parent_name: client,
+                   data_source: {source: seeds, table_or_query: pets, id_col: pet, options_col: pet, parent_id_col: client}}
+              - type: DateParameter
+                factory: CreateFromSource
+                arguments: {name: born, label: Born, data_source: {source: seeds, table_or_query: pets, default_date_col: pet}}
+            datasets:
+              - {name: pets, parameters: [branch, client, pet]}
+              - {name: pets_alone, model: pets, parameters: [pet]}
+            --- seeds/pets.csv
+            branch,client,pet
+            vault,cy,tiger
+            east,ann,cat
+            west,bo,dog
+            """)) {
+      assertThat(optionIds(cascade(clinic.guest(), "pets", "{client: []}").path(0)))
+          .containsExactly("ann", "bo");
+      assertThat(optionIds(cascade(clinic.guest(), "pets", "{pet: []}").path(0)))
+          .containsExactly("cat", "dog");
+      assertThat(optionIds(cascade(clinic.owner(), "pets", "{pet: []}").path(0)))
+          .containsExactly("cat", "dog", "tiger");
+      assertThat(refusal(clinic.guest(), "pets_alone", "{pet: ['tiger']}"))
+          .startsWith("invalid_parameter_selection");
+      assertThat(clinic.guest().refusal(CATALOG, "{}")).contains("'born'").doesNotContain("tiger");
+      assertThat(clinic.owner().refusal(CATALOG, "{}")).contains("row 1", "tiger");
     }
   }
 

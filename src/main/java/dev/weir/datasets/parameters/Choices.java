@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -53,6 +54,11 @@ final class Choices implements Options {
     return input.kind() == Kind.SINGLE_SELECT
         ? SingleSelection.of(offer, given)
         : MultiSelection.of(offer, given);
+  }
+
+  @Override
+  public Set<String> ids(Audience.Viewer viewer) {
+    return new Offer(viewer).all().stream().map(Choice::id).collect(Collectors.toSet());
   }
 
   /// The options that one viewer sees, worked out only as far as they are asked for.

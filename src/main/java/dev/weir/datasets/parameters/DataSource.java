@@ -9,6 +9,7 @@ import dev.weir.table.Column;
 import dev.weir.table.Table;
 import dev.weir.table.Value;
 import dev.weir.tool.Call;
+import dev.weir.tool.Caller;
 import dev.weir.tool.Json;
 import dev.weir.tool.Refusal;
 import java.io.IOException;
@@ -23,11 +24,14 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import tools.jackson.databind.node.ObjectNode;
 
 /// A parameter's `data_source`: the rows that its options come from. Rows that share an id are one
 /// option, which has the first row's values and the groups and parents of them all.
 final class DataSource {
+  private static final Logger LOG = LoggerFactory.getLogger(DataSource.class);
   private static final List<String> COMMON_KEYS =
       List.of(
           "table_or_query", "source", "connection", "id_col", "user_group_col", "parent_id_col");
@@ -83,9 +87,19 @@ final class DataSource {
       throw refusal.next("Parameter '%s' takes its options from there.", parameter.name());
     }
     Rows rows = new Rows(table);
-    return parameter.input().kind().isSelect()
-        ? parameter.choices(rows.choices(), hasChildren)
-        : parameter.firstApplicable(rows.options());
+    if (parameter.input().kind().isSelect()) {
+      return parameter.choices(rows.choices(), hasChildren);
+    }
+    List<Section> options = rows.options();
+    try {
+      return parameter.firstApplicable(options);
+    } catch (Refusal refusal) {
+      // It quotes a row, which may be another user's.
+      LOG.warn("{}", refusal.getMessage());
+      throw call.caller() instanceof Caller.Owner
+          ? refusal
+          : section.fault("a row is not a valid option. Weir's log says which.");
+    }
   }
 
   /// The rows of one option.

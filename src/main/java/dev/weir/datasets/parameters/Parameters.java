@@ -95,7 +95,7 @@ public final class Parameters {
   }
 
   /// Checks each given value against its whole chain of parents, and fills in the defaults. A
-  /// parent that is not among `names` narrows nothing.
+  /// parent that is not among `names` narrows only by user group.
   public Selections select(Call call, User user, List<String> names, Map<String, JsonNode> given)
       throws IOException, InterruptedException {
     Cascade cascade = new Cascade(call, user, names, byName(given, names));
@@ -196,11 +196,27 @@ public final class Parameters {
                 parameter.userAttribute().map(user::groups),
                 parent.isPresent()
                     ? Optional.of(select(parent.get()).selectedIds())
-                    : Optional.empty());
+                    : withinReach(parameter.parent()));
         selection = requireNonNull(supplies.get(name)).get(call).select(viewer, given(name));
         done.put(name, selection);
       }
       return selection;
+    }
+
+    /// All that the user could select in a parent that is left out, so that leaving it out opens
+    /// nothing of another group's. Empty if no user group bears on it.
+    private Optional<Set<String>> withinReach(Optional<String> name)
+        throws IOException, InterruptedException {
+      if (name.isEmpty()) {
+        return Optional.empty();
+      }
+      Parameter parameter = parameter(name.get());
+      Audience.Viewer viewer =
+          new Audience.Viewer(
+              parameter.userAttribute().map(user::groups), withinReach(parameter.parent()));
+      return viewer.seesAll()
+          ? Optional.empty()
+          : Optional.of(requireNonNull(supplies.get(name.get())).get(call).ids(viewer));
     }
   }
 }
