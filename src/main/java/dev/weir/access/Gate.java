@@ -14,8 +14,10 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /// Judges every path and URL that a caller names or that a file points to.
 ///
@@ -55,8 +57,7 @@ public final class Gate {
     this.audience = audience;
 
     Path root = workspace.root();
-    boolean isTooWide =
-        root.getParent() == null || root.equals(Path.of(System.getProperty("user.home")));
+    boolean isTooWide = isWideByAccident(root);
     tree =
         settings
             .get(GateSettings.TREE)
@@ -64,6 +65,17 @@ public final class Gate {
             .or(() -> Optional.of(root).filter(_ -> audience == Audience.OWNER && !isTooWide));
     signed = settings.get(GateSettings.URLS);
     unsigned = settings.get(GateSettings.UNSIGNED_URLS);
+  }
+
+  /// Desktop clients start their servers in `/` or the home folder, which nobody chose to share.
+  private static boolean isWideByAccident(Path root) {
+    Optional<Path> folder = real(root);
+    return folder.equals(real(Path.of("").toAbsolutePath()))
+        && Stream.of("/", System.getProperty("user.home"), System.getenv("HOME"))
+            .filter(Objects::nonNull)
+            .map(Path::of)
+            .map(Gate::real)
+            .anyMatch(folder::equals);
   }
 
   /// The top of the readable tree.
@@ -157,7 +169,6 @@ public final class Gate {
   private boolean isReadable(Path real) {
     Optional<Path> top = tree.flatMap(Gate::real).filter(real::startsWith);
     if (top.isEmpty() || real(workspace.state()).filter(real::startsWith).isPresent()) {
-
       return false;
     }
     for (int depth = top.get().getNameCount(); depth < real.getNameCount(); depth++) {

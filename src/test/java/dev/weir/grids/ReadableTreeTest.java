@@ -2,7 +2,11 @@ package dev.weir.grids;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.access.Gate;
+import dev.weir.access.GateSettings;
 import dev.weir.cli.Door;
+import dev.weir.config.Settings;
+import dev.weir.config.Workspace;
 import dev.weir.testing.Agent;
 import dev.weir.testing.TestWeir;
 import dev.weir.tool.Caller;
@@ -44,6 +48,15 @@ class ReadableTreeTest {
     Files.createSymbolicLink(folder.resolve("data/up"), Path.of(".."));
     new CountingZarr(2, 2, 2, "EPSG:4326", 0, 2, 1).write(folder.resolve("data/grid.zarr"));
     weir = new TestWeir(folder, Map.of("allow_path", "data"));
+  }
+
+  @Test
+  void theHomeFolderIsReadableOnceItIsNamed() throws IOException {
+    Path home = Path.of(System.getProperty("user.home"));
+    Settings defaults = Settings.read(GateSettings.ALL, Map.of(), Map.of(), new Workspace(folder));
+
+    assertThat(new Gate(new Workspace(home), defaults, Gate.Audience.OWNER).tree().real())
+        .isEqualTo(home.toRealPath());
   }
 
   @ParameterizedTest
