@@ -153,6 +153,106 @@ def mosaic():
     refused("parts.json", "mosaic")
 
 
+def masks():
+    """The answers are GDAL's own masked reads."""
+    import rasterio
+    cells = (np.arange(3 * 35 * 37) % 251).astype("uint8").reshape(3, 35, 37)
+    is_valid = (np.arange(35 * 37).reshape(35, 37) % 7 > 1) & (np.arange(35) > 15)[:, None]
+    tiles = {"tiled": True, "blockxsize": 16, "blockysize": 16, "compress": "deflate"}
+
+    def as_gdal_reads(name):
+        with rasterio.open(DATA / name) as file:
+            stored = file.read(masked=True).astype(float).filled(np.nan)
+            values(name, stored * file.scales[0] + file.offsets[0])
+
+    for name, is_internal, options in [("mask_tiles.tif", True, tiles), ("mask_strips.tif", True, {"blockysize": 8, "interleave": "band"}),
+                                       ("mask_beside.tif", False, {"blockysize": 8})]:
+        write_tiff(name, cells, **options)
+        with rasterio.Env(GDAL_TIFF_INTERNAL_MASK=is_internal), rasterio.open(DATA / name, "r+") as file:
+            file.write_mask(is_valid)
+        as_gdal_reads(name)
+    write_tiff("alpha.tif", np.concatenate([cells, is_valid[None].astype("uint8") * 255]), photometric="RGB", alpha="YES", **tiles)
+    as_gdal_reads("alpha.tif")
+    write_tiff("noted.tif", cells[:1, :3, :4])
+    (DATA / "noted.tif.aux.xml").write_text(
+        '<PAMDataset><PAMRasterBand band="1"><NoDataValue>2.0E+00</NoDataValue><Offset>3</Offset><Scale>0.5</Scale></PAMRasterBand></PAMDataset>')
+    as_gdal_reads("noted.tif")
+    write_tiff("rounded_nodata.tif", np.array([[[1, np.finfo("float32").min, 2]]], "float32"), nodata=-3.40282e38)
+    as_gdal_reads("rounded_nodata.tif")
+
+    write_tiff("unscaled.tif", cells[:2, :3, :4])
+    first, second = cells[:2, :3, :4].astype(float)
+    assets = {"old": {"href": "unscaled.tif", "raster:bands": [{"scale": 0.5, "offset": -1, "nodata": 0}, {"scale": 2, "nodata": 0}]},
+              "new": {"href": "unscaled.tif", "raster:scale": 0.25, "bands": [{"name": "a"}, {"name": "b"}]},
+              "both": {"href": "noted.tif", "raster:bands": [{"scale": 0.5, "offset": 3}]}}
+    (DATA / "scaled.json").write_text(json.dumps({"type": "Feature", "id": "scaled", "properties": {"datetime": "2024-01-01T00:00:00Z"}, "assets": assets}))
+    values("scaled.json", [np.where(first == 0, np.nan, first * 0.5 - 1), second * 2], "a STAC 1.0 scale", asset="'old'")
+    values("scaled.json", [first / 4, second / 4], "a STAC 1.1 scale", asset="'new'")
+    values("scaled.json", np.where(first == 2, np.nan, first * 0.5 + 3), "a scale applies once", asset="'both'")
+
+
+def seams():
+    """Every cell is 1, so a count is an area. PROJ moves the vertices, and GEOS measures."""
+    import pyproj
+    import shapely
+
+    def moved(shape, source, target):
+        move = pyproj.Transformer.from_crs(source, target, always_xy=True, force_over=True)
+        return shapely.transform(shape, move.transform, interleaved=False)
+
+    def eastward(shape):
+        return shapely.transform(shape, lambda x, y: (x % 360, y), interleaved=False)
+
+    def count(name, uri, shape, crs, cells):
+        polygons = shapely.geometry.mapping(shape) | {"crs": {"type": "name", "properties": {"name": f"EPSG:{crs}"}}}
+        case(name, "zonal_stats", {"grid_uri": uri, "polygons": json.dumps(polygons), "metric": "count", "convention": "area_weighted"},
+             {"result": {"rows": [{"metric": cells}]}}, 1e-7)
+
+    ones, edge = np.ones((1, 18, 36), "uint8"), 6378137 * np.pi
+    write_tiff("globe.tif", ones, transform=(10, 0, -180, 0, -10, 90))
+    write_tiff("globe_from_0.tif", ones, transform=(10, 0, 0, 0, -10, 90))
+    write_tiff("web.tif", ones, crs="EPSG:3857", transform=(edge / 18, 0, -edge, 0, -edge / 9, edge))
+    write_tiff("zone_33.tif", ones, crs="EPSG:32633", transform=(1000, 0, 480_000, 0, -1000, 5_600_000))
+    write_tiff("antarctic.tif", ones, crs="EPSG:3031", transform=(2e5, 0, -36e5, 0, -2e5, 18e5))
+    web_cell = edge / 18 * edge / 9
+    island = shapely.box(6e5, 55e5, 8e5, 56e5).difference(shapely.box(7.5e5, 55.2e5, 7.8e5, 55.6e5))
+    degrees = eastward(moved(island, 32660, 4326))
+    for uri in ("globe.tif", "globe_from_0.tif"):
+        count(f"UTM across the antimeridian of {uri}", uri, island, 32660, degrees.area / 100)
+    count("UTM across the edge of a Mercator map", "web.tif", shapely.segmentize(island, 500), 32660,
+          moved(eastward(moved(shapely.segmentize(island, 500), 32660, 4326)), 4326, 3857).area / web_cell)
+    for west, east in [(170, 195), (-170, 170), (-180, 180), (0, 360), (180, 190)]:
+        box = shapely.box(west, -20, east, 50)
+        count(f"Mercator from {west} to {east}", "globe.tif", moved(box, 4326, 3857), 3857, box.area / 100)
+        count(f"degrees from {west} to {east} on Mercator", "web.tif", box, 4326, moved(box, 4326, 3857).area / web_cell)
+    cap = shapely.box(-180, -90, 180, -80).segmentize(1)
+    disc, core = (moved(shapely.Polygon([(lon + 0.5, lat) for lon in range(start, start + 360, 5)]), 4326, 3031) for start, lat in [(0, -80), (90, -85)])
+    count("a ring round the pole", "globe.tif", disc, 3031, 36)
+    count("a ring and a hole round the pole", "globe.tif", shapely.Polygon(disc.exterior, [core.exterior]), 3031, 18)
+    count("a polar cap in degrees", "antarctic.tif", cap, 4326, moved(cap, 4326, 3031).area / 4e10)
+    count("the far side of the globe from a UTM zone", "zone_33.tif", shapely.box(-175, -9, -155, 9), 4326, 0)
+
+    for number, code in enumerate(["EPSG:3994", "+proj=merc +lat_ts=30 +datum=WGS84", "ESRI:54009", "EPSG:5880"]):
+        x, y = pyproj.Transformer.from_crs(4326, code, always_xy=True).transform(-50, -20)
+        name = f"world_{number}.tif"
+        write_tiff(name, ones[:, :1, :1], crs=pyproj.CRS(code).to_wkt(), transform=(100, 0, x - 50, 0, -100, y + 50))
+        found = {"result": {"rows": [{"lon": -50, "lat": -20, "value": 1}]}}
+        case(f"{name} in {code}", "extract_point_timeseries", {"uri": name, "lon": -50, "lat": -20},
+             {"error": True, "mentions": ["not supported"]} if code == "EPSG:5880" else found, 1e-7)
+
+
+def bounds():
+    import xarray as xr
+    grid = xr.Dataset({"v": (("lat", "lon"), [[1.0, 2], [3, 4]]), "edges": (("lat", "side"), [[50, 49.25], [49.25, 47]])},
+                      {"lat": ("lat", [49.5, 48.5], {"bounds": "edges"}), "lon": [10.5, 11.5]})
+    grid.to_zarr(DATA / "bounds.zarr", zarr_format=3, consolidated=False)
+    case("CF bounds place a point", "extract_point_timeseries", {"uri": "bounds.zarr", "points": [{"lon": 10.5, "lat": 49.1}, {"lon": 11.5, "lat": 47.1}]},
+         {"result": {"rows": [{"value": 3}, {"value": 4}]}})
+    box = {"type": "Polygon", "coordinates": [[[10, 48], [11, 48], [11, 50], [10, 50], [10, 48]]]}
+    case("CF bounds weigh a cell", "zonal_stats", {"grid_uri": "bounds.zarr", "polygons": json.dumps(box), "metric": "sum", "convention": "area_weighted"},
+         {"result": {"rows": [{"metric": 1 + 3 * 1.25 / 2.25}]}})
+
+
 def netcdfs():
     import cftime
     import netCDF4
@@ -193,7 +293,7 @@ is_first = sys.argv[1] == "gdal"
 if is_first:
     shutil.rmtree(DATA, ignore_errors=True)
     DATA.mkdir()
-for part in (tiffs, projections, zarrs, mosaic) if is_first else (netcdfs,):
+for part in (tiffs, projections, zarrs, mosaic, masks, seams, bounds) if is_first else (netcdfs,):
     part()
 with open(HERE / "cases.jsonl", "w" if is_first else "a") as file:
     file.writelines(json.dumps(each) + "\n" for each in cases)

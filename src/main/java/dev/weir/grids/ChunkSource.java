@@ -14,4 +14,9 @@ public interface ChunkSource {
   List<Extent> extents(int[] chunk) throws IOException, InterruptedException;
 
   boolean isRemote();
+
+  /// Whether the file has a scale or an offset of its own.
+  default boolean isPacked() {
+    return false;
+  }
 }

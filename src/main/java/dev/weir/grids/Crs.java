@@ -16,6 +16,7 @@ import org.locationtech.proj4j.CoordinateReferenceSystem;
 import org.locationtech.proj4j.CoordinateTransformFactory;
 import org.locationtech.proj4j.Proj4jException;
 import org.locationtech.proj4j.io.Proj4FileReader;
+import org.locationtech.proj4j.proj.MercatorProjection;
 import org.locationtech.proj4j.proj.Projection;
 
 /// A coordinate reference system, with x always first.
@@ -105,6 +106,11 @@ public final class Crs {
     return isGeographic;
   }
 
+  /// The longitude in the middle of its map.
+  public double centralMeridian() {
+    return isGeographic ? 0 : system().getProjection().getProjectionLongitudeDegrees();
+  }
+
   Optional<String> parameters() {
     return parameters;
   }
@@ -151,12 +157,28 @@ public final class Crs {
     }
     try {
       CoordinateReferenceSystem system = new CRSFactory().createFromParameters(label, text);
-      if (!isGeographic && !system.getProjection().hasInverse()) {
+      // The library's polyconic is kilometres off.
+      if (!isGeographic && (!system.getProjection().hasInverse() || text.contains("+proj=poly"))) {
         throw unsupported("its projection is not supported");
+      }
+      if (system.getProjection() instanceof MercatorProjection map && text.contains("+lat_ts=")) {
+        applyTrueScale(map);
       }
       return system;
     } catch (Proj4jException | IllegalArgumentException | NoSuchElementException _) {
       throw unsupported("its projection is not supported");
+    }
+  }
+
+  /// The library's Mercator ignores its standard parallel.
+  private static void applyTrueScale(MercatorProjection map) {
+    double latitude = map.getTrueScaleLatitude();
+    if (latitude != 0) {
+      double sine = Math.sin(latitude);
+      map.setScaleFactor(
+          Math.cos(latitude)
+              / Math.sqrt(1 - map.getEllipsoid().getEccentricitySquared() * sine * sine));
+      map.initialize();
     }
   }
 

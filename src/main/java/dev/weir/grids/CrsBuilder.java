@@ -44,6 +44,7 @@ public final class CrsBuilder {
           merc mercator mercator1sp mercator2sp mercatorvarianta mercatorvariantb
           webmerc mercatorauxiliarysphere popularvisualisationpseudomercator
           sinu sinusoidal
+          moll mollweide
           sterea obliquestereographic doublestereographic
           stere polarstereographic polarstereographicvarianta polarstereographicvariantb \
           stereographicnorthpole stereographicsouthpole

@@ -11,6 +11,9 @@ import java.util.Optional;
 public sealed interface Dataset {
   record Single(Grid grid) implements Dataset {}
 
+  /// A catalogue or a search without items.
+  record Empty(String reason) implements Dataset {}
+
   /// Variables or assets.
   ///
   /// @param names those that are known; a remote Zarr group may hold more than it lists
@@ -30,6 +33,7 @@ public sealed interface Dataset {
                   grid.name(),
                   asset.orElseThrow())
               .next("Leave asset out.");
+      case Empty(String reason) -> throw Refusal.of(CommonCode.NOT_FOUND, "%s", reason);
       case Group group -> {
         List<String> names = group.names();
         String choices =

@@ -69,6 +69,10 @@ public record GridRequest(
     return new GridRequest(uri, asset, bbox, Optional.of(area), time, select, pins, nodata, mosaic);
   }
 
+  public GridRequest withNodata(Optional<Double> value) {
+    return new GridRequest(uri, asset, bbox, searchArea, time, select, pins, value, mosaic);
+  }
+
   public GridRequest pinned(Map<String, Integer> indices) {
     return new GridRequest(uri, asset, bbox, searchArea, time, select, indices, nodata, mosaic);
   }

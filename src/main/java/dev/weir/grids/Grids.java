@@ -91,6 +91,9 @@ public final class Grids {
 
   /// Opens the grid that a request means, and finds the cells that it asks for.
   public Selection select(GridRequest request) throws IOException, InterruptedException {
-    return Selector.select(open(request).grid(request.asset()), request);
+    Dataset dataset = open(request);
+    return dataset instanceof Dataset.Empty(String reason)
+        ? Selector.all(NoCells.grid(request.uri(), reason))
+        : Selector.select(dataset.grid(request.asset()), request);
   }
 }

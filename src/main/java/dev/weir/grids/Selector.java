@@ -25,6 +25,10 @@ final class Selector {
     grid.axes().forEach(axis -> indices.add(IntStream.range(0, axis.size()).toArray()));
   }
 
+  static Selection all(Grid grid) {
+    return new Selection(grid, new Selector(grid).indices, Optional.empty());
+  }
+
   static Selection select(Grid grid, GridRequest request) throws InterruptedException {
     Selector selector = new Selector(grid);
     // A mosaic has used the window to choose its items.

@@ -4,15 +4,35 @@ import org.jspecify.annotations.Nullable;
 import org.locationtech.proj4j.CoordinateTransform;
 import org.locationtech.proj4j.Proj4jException;
 import org.locationtech.proj4j.ProjCoordinate;
+import org.locationtech.proj4j.proj.MercatorProjection;
 
 /// Moves positions from one CRS to another. For one thread at a time.
 public final class Transform {
   static final Transform IDENTITY = new Transform(null);
 
+  private static final double ROUNDING = 1e-12;
+
   private final @Nullable CoordinateTransform projection;
+
+  /// The x after which the source's map repeats. The library would hold any x beyond the map at its
+  /// edge.
+  private final double period;
+
+  private final double middle;
 
   Transform(@Nullable CoordinateTransform projection) {
     this.projection = projection;
+    if (projection != null
+        && projection.getSourceCRS().getProjection() instanceof MercatorProjection map) {
+      middle = map.getFalseEasting() * map.getFromMetres();
+      period = 2 * Math.PI * map.getEquatorRadius() * map.getScaleFactor() * map.getFromMetres();
+    } else {
+      middle = 0;
+      period =
+          projection != null && projection.getSourceCRS().isGeographic()
+              ? 360
+              : Double.POSITIVE_INFINITY;
+    }
   }
 
   public boolean isIdentity() {
@@ -28,9 +48,8 @@ public final class Transform {
     ProjCoordinate to = new ProjCoordinate();
     for (int i = 0; i < positions.length; i += 2) {
       from.setValue(positions[i], positions[i + 1]);
-      // The library would hold a longitude beyond 180 at 180.
-      if (projection.getSourceCRS().isGeographic()) {
-        from.x = Math.IEEEremainder(from.x, 360);
+      if (Math.abs(from.x - middle) > period / 2 * (1 + ROUNDING)) {
+        from.x = middle + Math.IEEEremainder(from.x - middle, period);
       }
       try {
         projection.transform(from, to);

@@ -9,11 +9,13 @@ import java.nio.ByteOrder;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.DoubleStream;
 
 /// Turns stored cells into values: missing ones are found in the stored type, and the rest are then
 /// scaled in double.
 public final class Unpacking {
   private static final long LARGEST_EXACT = 1L << 53;
+  private static final double SIX_DIGITS = 1e-5;
 
   private final CellType type;
   private final List<Number> missing;
@@ -32,6 +34,7 @@ public final class Unpacking {
         missing.stream()
             .mapToDouble(each -> type == CellType.FLOAT32 ? each.floatValue() : each.doubleValue())
             .filter(each -> !Double.isNaN(each))
+            .flatMap(Unpacking::withExtreme)
             .distinct()
             .toArray();
     missingIntegers =
@@ -39,6 +42,15 @@ public final class Unpacking {
             .flatMap(each -> asLong(each).stream())
             .mapToLong(Long::longValue)
             .toArray();
+  }
+
+  /// Writers print the largest float or double with too few digits, as -3.40282e+38.
+  private static DoubleStream withExtreme(double missing) {
+    return DoubleStream.concat(
+        DoubleStream.of(missing),
+        DoubleStream.of(Float.MAX_VALUE, Double.MAX_VALUE)
+            .map(extreme -> Math.copySign(extreme, missing))
+            .filter(extreme -> Math.abs(missing / extreme - 1) < SIX_DIGITS));
   }
 
   /// A number as metadata spells it, in the form that this class takes.

@@ -86,6 +86,16 @@ class GridToolsTest {
         .isEqualTo(32);
   }
 
+  @Test
+  void theEstimateForPolygonsSkipsChunksThatOnlyTheirBoxMeets() {
+    String corner =
+        Agent.json("{type: 'Polygon', coordinates: [[[0, 0], [4, 0], [0, 4], [0, 0]]]}").toString();
+
+    assertThat(
+            agent.ask("estimate_cost", "{uri: 'small.zarr', polygons: %s}", corner).get("estimate"))
+        .isEqualTo(Agent.json("[{total_chunks: 3, total_bytes: 48}]"));
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',

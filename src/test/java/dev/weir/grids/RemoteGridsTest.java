@@ -265,6 +265,77 @@ class RemoteGridsTest {
         .contains("1000 square degrees");
   }
 
+  @Test
+  void aSearchThatFindsNothingIsAnEmptySelection() throws IOException {
+    Files.writeString(
+        folder.resolve("open/search"),
+        Agent.json("{type: 'FeatureCollection', features: []}").toString());
+    String search = server.url("/open/search");
+
+    JsonNode region = agent.ask("read_region", WINDOW, search);
+    assertThat(region.get("rows")).isEmpty();
+    assertThat(region.get("warnings").toString()).contains("no items");
+    assertThat(agent.ask("estimate_cost", WINDOW, search).at("/estimate/0/total_chunks").asInt(-1))
+        .isZero();
+    assertThat(
+            agent.ask("extract_point_timeseries", "{uri: %s, lon: 1, lat: 1}", search).get("rows"))
+        .isEmpty();
+    assertThat(
+            agent
+                .ask(
+                    "zonal_stats",
+                    "{grid_uri: %s, polygons: %s, metrics: ['count', 'max'], convention:"
+                        + " 'centroid', mosaic: true, select: {band: 1}}",
+                    search,
+                    polygon("[[0, 0], [1, 0], [1, 1], [0, 0]]", 4326))
+                .get("rows"))
+        .isEqualTo(Agent.json("[{count: 0, max: null}]"));
+    assertThat(agent.refusal("describe_dataset", WINDOW, search)).contains("no items");
+  }
+
+  @Test
+  void aSearchForAProjectedPolygonCrossesTheAntimeridianWithIt() throws IOException {
+    Files.writeString(
+        folder.resolve("open/search"),
+        Agent.json("{type: 'FeatureCollection', features: []}").toString());
+
+    agent.ask(
+        "estimate_cost",
+        "{uri: %s, polygons: %s}",
+        server.url("/open/search"),
+        polygon("[[6e5, 55e5], [8e5, 55e5], [8e5, 56e5], [6e5, 55e5]]", 32660));
+
+    assertThat(server.sent.getFirst().uri().getQuery())
+        .matches("bbox=178\\.\\d+,49\\.\\d+,-178\\.\\d+,50\\..*");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"geojson", "gpkg", "fgb", "shp", "parquet"})
+  void remotePolygonsReadAsLocalOnesDo(String format) throws IOException {
+    for (String part :
+        format.equals("shp") ? List.of("shp", "shx", "dbf", "prj", "cpg") : List.of(format)) {
+      Files.copy(
+          GridCasesTest.CASES.resolve("grids/data/zones." + part),
+          folder.resolve("open/zones." + part));
+    }
+    String query = "SELECT * REPLACE (ST_AsText(geom) AS geom), ST_CRS(geom) FROM ST_Read('%s')";
+
+    assertThat(
+            agent
+                .ask("run_sql", "{sql: %s}", query.formatted(server.url("/open/zones." + format)))
+                .get("rows"))
+        .isNotEmpty()
+        .isEqualTo(
+            agent.ask("run_sql", "{sql: %s}", query.formatted("open/zones." + format)).get("rows"));
+  }
+
+  private static String polygon(String ring, int crs) {
+    return Agent.json(
+            "{type: 'Polygon', coordinates: [%s], crs: {type: 'name', properties: {name: %s}}}",
+            Agent.json(ring), "EPSG:" + crs)
+        .toString();
+  }
+
   private static JsonNode item(int day, String href) {
     return Agent.json(
         "{type: 'Feature', id: %s, properties: {datetime: %s}, assets: {depth: {href: %s}}}",

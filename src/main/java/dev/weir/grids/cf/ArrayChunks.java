@@ -32,4 +32,9 @@ record ArrayChunks(StoredArray array, Unpacking unpacking) implements ChunkSourc
   public boolean isRemote() {
     return array.isRemote();
   }
+
+  @Override
+  public boolean isPacked() {
+    return unpacking.isPacked();
+  }
 }

@@ -2,10 +2,13 @@ package dev.weir.grids.stac;
 
 import dev.weir.grids.Calendar;
 import dev.weir.grids.Stamp;
+import dev.weir.grids.cf.Conventions;
 import dev.weir.grids.codec.Damaged;
 import dev.weir.grids.io.Resource;
 import dev.weir.table.Value;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -51,13 +54,37 @@ record Item(Resource holder, JsonNode json) {
     return holder.sibling(json.path("assets").path(asset).path("href").asString());
   }
 
-  /// Whether the catalogue gives the asset a scale or an offset.
-  boolean declaresScale(String asset) {
+  /// What the catalogue says of one band's stored numbers.
+  record Band(double scale, double offset, Optional<Double> nodata) {
+    boolean isPacked() {
+      return scale != 1 || offset != 0;
+    }
+  }
+
+  /// The asset's bands, as STAC 1.0 or 1.1 lists them, or one that stands for all.
+  List<Band> bands(String asset) {
     JsonNode entry = json.path("assets").path(asset);
-    JsonNode band = entry.path("raster:bands").path(0);
-    return Stream.of(band.path("scale"), entry.path("raster:scale"))
-            .anyMatch(scale -> scale.asDouble(1) != 1 && scale.isNumber())
-        || Stream.of(band.path("offset"), entry.path("raster:offset"))
-            .anyMatch(offset -> offset.asDouble(0) != 0);
+    JsonNode listed = entry.path(entry.has("raster:bands") ? "raster:bands" : "bands");
+    return (listed.isEmpty() ? Stream.of(entry) : listed.valueStream())
+        .map(
+            band ->
+                new Band(
+                    number(band, entry, "scale").orElse(1.0),
+                    number(band, entry, "offset").orElse(0.0),
+                    number(band, entry, "nodata").filter(value -> !value.isNaN())))
+        .toList();
+  }
+
+  /// A band inherits from its asset, and that from the item.
+  private Optional<Double> number(JsonNode band, JsonNode asset, String name) {
+    return Stream.of(
+            band.path(name),
+            band.path("raster:" + name),
+            asset.path(name),
+            asset.path("raster:" + name),
+            json.path("properties").path(name.equals("nodata") ? name : "raster:" + name))
+        .flatMap(value -> Conventions.number(value).stream())
+        .map(Number::doubleValue)
+        .findFirst();
   }
 }

@@ -1,11 +1,11 @@
 package dev.weir.grids.stac;
 
+import dev.weir.grids.Axis;
 import dev.weir.grids.Dataset;
 import dev.weir.grids.Format;
 import dev.weir.grids.Grid;
 import dev.weir.grids.GridRequest;
 import dev.weir.grids.Grids;
-import dev.weir.grids.Precision;
 import dev.weir.grids.TimeUnits;
 import dev.weir.grids.io.Parallel;
 import dev.weir.grids.io.Resource;
@@ -56,12 +56,13 @@ public final class Stac implements Format {
     Resource start = isApi(file) ? Catalogue.search(file, request) : file;
     JsonNode first = Catalogue.read(start);
     List<Item> items = Catalogue.items(start, first);
-    if (items.isEmpty()) {
-      throw Refusal.of(
-          CommonCode.NOT_FOUND,
-          "'%s' has no items%s.",
-          file.name(),
-          isApi(file) ? " for this area and time" : "");
+    if (items.isEmpty()
+        || (request.mosaic()
+            && items.stream().mapToDouble(Item::time).noneMatch(isWanted(request)))) {
+      return new Dataset.Empty(
+          "'%s' has no items%s."
+              .formatted(
+                  file.name(), isApi(file) || !items.isEmpty() ? " for this area and time" : ""));
     }
     boolean isOneItem = first.path("type").asString("").equals("Feature") && !request.mosaic();
     return new Dataset.Group(
@@ -81,13 +82,7 @@ public final class Stac implements Format {
 
   private Grid join(String name, List<Item> items, int lacking, String asset, GridRequest request)
       throws IOException, InterruptedException {
-    // Pins count the steps of the whole stack.
-    DoublePredicate isWanted =
-        request
-            .time()
-            .filter(_ -> request.mosaic() || request.pins().isEmpty())
-            .map(window -> window.on(Optional.of(TimeUnits.EPOCH_SECONDS)))
-            .orElse(_ -> true);
+    DoublePredicate isWanted = isWanted(request);
     List<Item> sorted =
         items.stream()
             .map(item -> Map.entry(item.time(), item))
@@ -113,22 +108,54 @@ public final class Stac implements Format {
             "%d of the items have no asset '%s', and are left out.".formatted(lacking, asset));
   }
 
+  private static DoublePredicate isWanted(GridRequest request) {
+    // Pins count the steps of the whole stack.
+    return request
+        .time()
+        .filter(_ -> request.mosaic() || request.pins().isEmpty())
+        .map(window -> window.on(Optional.of(TimeUnits.EPOCH_SECONDS)))
+        .orElse(_ -> true);
+  }
+
+  /// The catalogue's nodata, scale and offset stand in for those that the file lacks.
   private Scene scene(Item item, String asset, GridRequest request)
       throws IOException, InterruptedException {
-    Grid grid =
-        switch (Grids.open(assetFormats, item.file(asset), request)) {
-          case Dataset.Single(Grid single) -> single;
-          case Dataset.Group group ->
-              group.grid(Optional.of(asset).filter(group.names()::contains));
-        };
-    boolean isUnscaled = item.declaresScale(asset) && grid.precision() != Precision.DOUBLE;
-    return new Scene(
-        item,
-        isUnscaled
-            ? grid.withWarning(
-                "The catalogue gives '%s' a scale or offset that its files do not. Values are as stored."
-                    .formatted(asset))
-            : grid);
+    Grid grid = grid(item, asset, request);
+    List<Item.Band> bands = item.bands(asset);
+    List<Optional<Double>> nodata = bands.stream().map(Item.Band::nodata).distinct().toList();
+    if (grid.missing().isEmpty() && nodata.stream().anyMatch(Optional::isPresent)) {
+      if (nodata.size() > 1) {
+        throw unclear(item, asset, "differ in nodata").next("Give nodata.");
+      }
+      grid = grid(item, asset, request.withNodata(nodata.getFirst()));
+    }
+    if (grid.source().isPacked() || bands.stream().noneMatch(Item.Band::isPacked)) {
+      return new Scene(item, grid);
+    }
+    boolean areAlike = bands.stream().distinct().count() == 1;
+    Axis outer = grid.axes().getFirst();
+    if (!areAlike && (outer.role() != Axis.Role.OTHER || outer.size() != bands.size())) {
+      throw unclear(item, asset, "differ in scale, and are not those of its file")
+          .next("Correct the catalogue, or name the file itself.");
+    }
+    return new Scene(item, Rescaled.of(grid, areAlike ? bands.subList(0, 1) : bands));
+  }
+
+  private Grid grid(Item item, String asset, GridRequest request)
+      throws IOException, InterruptedException {
+    Dataset dataset = Grids.open(assetFormats, item.file(asset), request);
+    return dataset.grid(
+        Optional.of(asset)
+            .filter(_ -> dataset instanceof Dataset.Group group && group.names().contains(asset)));
+  }
+
+  private static Refusal unclear(Item item, String asset, String how) {
+    return Refusal.of(
+        CommonCode.UNSUPPORTED,
+        "The bands that the item '%s' lists for '%s' %s.",
+        item.id(),
+        asset,
+        how);
   }
 
   static Refusal notStac(Resource file) {

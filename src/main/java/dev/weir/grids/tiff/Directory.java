@@ -80,6 +80,12 @@ final class Directory {
     return order;
   }
 
+  /// The rows of a tile or a strip.
+  long blockHeight() throws IOException, InterruptedException {
+    long height = integerAt(Tag.HEIGHT, 0);
+    return integer(Tag.TILE_HEIGHT, Math.min(height, integer(Tag.ROWS_PER_STRIP, height)));
+  }
+
   long count(Tag tag) {
     Field field = fields.get(tag.number);
     return field == null ? 0 : field.count();

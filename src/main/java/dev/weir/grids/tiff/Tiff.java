@@ -2,6 +2,7 @@ package dev.weir.grids.tiff;
 
 import dev.weir.grids.Axis;
 import dev.weir.grids.CellType;
+import dev.weir.grids.ChunkSource;
 import dev.weir.grids.Coordinates;
 import dev.weir.grids.Crs;
 import dev.weir.grids.Dataset;
@@ -24,6 +25,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -57,28 +59,30 @@ public final class Tiff implements Format {
   public Dataset open(Resource file, GridRequest request) throws IOException, InterruptedException {
     List<Directory> images = new ArrayList<>();
     List<String> warnings = new ArrayList<>();
-    boolean hasMask = false;
+    Optional<Directory> mask = Optional.empty();
     for (Directory each : Directory.read(new Blocks(file))) {
       long kind = each.integer(Tag.SUBFILE_TYPE, 0);
-      hasMask |= (kind & MASK) != 0;
+
       if ((kind & (OVERVIEW | MASK)) == 0) {
         images.add(each);
+      } else if ((kind & OVERVIEW) == 0 && images.size() == 1) {
+        mask = Optional.of(each);
       }
     }
     Damaged.unless(!images.isEmpty(), "it has no full-resolution image");
-    if (hasMask) {
-      warnings.add(
-          "'%s' has a mask band, which is not applied: only nodata marks a cell as missing."
-              .formatted(file.name()));
-    }
+
     if (images.size() > 1) {
       warnings.add("'%s' holds several images. This is the first.".formatted(file.name()));
     }
-    return new Dataset.Single(grid(file, images.getFirst(), request, warnings));
+    return new Dataset.Single(grid(file, images.getFirst(), mask, request, warnings));
   }
 
   private static Grid grid(
-      Resource file, Directory image, GridRequest request, List<String> warnings)
+      Resource file,
+      Directory image,
+      Optional<Directory> mask,
+      GridRequest request,
+      List<String> warnings)
       throws IOException, InterruptedException {
     Layout layout = layout(file, image);
     int rank = layout.rank();
@@ -87,17 +91,24 @@ public final class Tiff implements Format {
         .matcher(image.text(Tag.GDAL_METADATA))
         .results()
         .forEach(item -> items.put(item.group("role") + item.group("band"), item.group("value")));
+    items.putAll(Sidecars.bandNotes(file));
     String nodataText = image.text(Tag.GDAL_NODATA);
     Optional<Number> nodata =
         nodataText.isBlank() ? Optional.empty() : Optional.of(number(nodataText));
-    List<Number> missing = request.missing(nodata.stream().toList());
+    IntFunction<List<Number>> declared =
+        band ->
+            Optional.ofNullable(items.get("nodatavalue" + band))
+                .map(Tiff::number)
+                .or(() -> nodata)
+                .stream()
+                .toList();
     List<Unpacking> bands =
         IntStream.range(0, rank == 3 ? layout.shape().get(0) : 1)
             .mapToObj(
                 band ->
                     new Unpacking(
                         layout.type(),
-                        missing,
+                        request.missing(declared.apply(band)),
                         number(items.getOrDefault("scale" + band, "1")).doubleValue(),
                         number(items.getOrDefault("offset" + band, "0")).doubleValue()))
             .toList();
@@ -134,6 +145,11 @@ public final class Tiff implements Format {
             Coordinates.Regular.fromEdge(layout.shape().get(rank - 1), place.x0(), place.dx()),
             isDegrees,
             Optional.empty()));
+    ChunkSource blocks = new TiffBlocks(file, image, layout, bands, nodata);
+    Optional<Mask> marks = mask(file, mask, layout);
+    if (marks.isEmpty() && declared.apply(0).isEmpty()) {
+      marks = Mask.alpha(file, image, layout);
+    }
     return new Grid(
         file.name(),
         layout,
@@ -141,9 +157,21 @@ public final class Tiff implements Format {
         place.obstacle().map(georeference::hinderedBy).orElse(georeference),
         bands.stream().map(Unpacking::precision).reduce(Precision::and).orElseThrow(),
         Optional.ofNullable(items.get("unittype0")),
-        missing,
+        bands.getFirst().missing(),
         warnings,
-        new TiffBlocks(file, image, layout, bands, nodata));
+        marks.map(each -> each.over(blocks, layout)).orElse(blocks));
+  }
+
+  private static Optional<Mask> mask(Resource file, Optional<Directory> internal, Layout layout)
+      throws IOException, InterruptedException {
+    if (internal.isPresent()) {
+      return Optional.of(Mask.of(file, internal.get(), layout));
+    }
+    Optional<Resource> beside = Sidecars.mask(file);
+    return beside.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            Mask.of(beside.get(), Directory.read(new Blocks(beside.get())).getFirst(), layout));
   }
 
   private static Layout layout(Resource file, Directory image)
@@ -159,8 +187,7 @@ public final class Tiff implements Format {
     long bands = image.integer(Tag.SAMPLES_PER_PIXEL, 1);
     Damaged.unless(bands >= 1 && bands <= Character.MAX_VALUE, "its number of bands is absurd");
     long blockWidth = image.integer(Tag.TILE_WIDTH, width);
-    long blockHeight =
-        image.integer(Tag.TILE_HEIGHT, Math.min(height, image.integer(Tag.ROWS_PER_STRIP, height)));
+    long blockHeight = image.blockHeight();
     long interleaved = image.integer(Tag.PLANAR_CONFIGURATION, 1) == 1 ? bands : 1;
     return bands == 1
         ? Layout.of(

@@ -150,6 +150,11 @@ final class TiffBlocks implements ChunkSource {
     return file.localPath().isEmpty();
   }
 
+  @Override
+  public boolean isPacked() {
+    return bands.stream().anyMatch(Unpacking::isPacked);
+  }
+
   private int rowBytes() {
     return width * interleaved * layout.type().bytes();
   }

@@ -33,6 +33,7 @@ final class Direction {
     int[] kept =
         IntStream.range(0, axis.size())
             .filter(index -> stored[index] != stored[index + 1])
+            .filter(index -> !axis.isDegrees() || !isSecondTurn(stored, index))
             .toArray();
     if (kept.length == 0) {
       throw Refusal.of(
@@ -62,6 +63,12 @@ final class Direction {
         IntStream.rangeClosed(0, kept.length)
             .filter(cell -> cell == 0 || cell == kept.length || chunk(cell) != chunk(cell - 1))
             .toArray();
+  }
+
+  /// Many global grids repeat their first column at the end, as both 0 and 360.
+  private static boolean isSecondTurn(double[] edges, int index) {
+    return Math.abs(edges[index] - edges[0])
+        > Lattice.TURN - Math.abs(edges[index + 1] - edges[index]) / 10;
   }
 
   private int index(int cell) {

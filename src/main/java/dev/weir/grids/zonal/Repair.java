@@ -31,17 +31,33 @@ final class Repair {
 
   /// For a zone that goes more than once round the globe: the ground it covers, each place once.
   static Zone folded(Zone zone) {
-    Geometry geometry = geometry(zone);
+    return zone(folded(geometry(zone)));
+  }
+
+  /// Folds each ring by itself, since a hole may lie a turn away from its shell.
+  static Zone foldedRings(List<Ring> rings) {
+    List<Geometry> parts = new ArrayList<>();
+    for (Ring ring : rings) {
+      Geometry area = folded(GeometryFixer.fix(FACTORY.createPolygon(ring(ring))));
+      parts.add(
+          ring.isHole()
+              ? OverlayNGRobust.overlay(parts.removeLast(), area, OverlayNG.DIFFERENCE)
+              : area);
+    }
+    return zone(OverlayNGRobust.union(parts, FACTORY));
+  }
+
+  private static Geometry folded(Geometry geometry) {
     Geometry globe =
         FACTORY.toGeometry(
-            new Envelope(-Lattice.TURN / 2, Lattice.TURN / 2, zone.south(), zone.north()));
+            new Envelope(-Lattice.TURN / 2, Lattice.TURN / 2, -Lattice.TURN, Lattice.TURN));
     List<Geometry> pieces = new ArrayList<>();
     for (int turn = -2; turn <= 2; turn++) {
       Geometry shifted =
           AffineTransformation.translationInstance(turn * Lattice.TURN, 0).transform(geometry);
       pieces.addAll(polygons(OverlayNGRobust.overlay(shifted, globe, OverlayNG.INTERSECTION)));
     }
-    return zone(OverlayNGRobust.union(pieces, FACTORY));
+    return OverlayNGRobust.union(pieces, FACTORY);
   }
 
   private static Geometry geometry(Zone zone) {

@@ -36,6 +36,11 @@ final class Ring {
     signedArea = twice / 2;
   }
 
+  /// A copy of x and y of each vertex.
+  double[] positions() {
+    return xy.clone();
+  }
+
   private void enclose(int node, int from, int to) {
     int at = 4 * node;
     if (to - from > LEAF_EDGES) {

@@ -2,9 +2,10 @@ package dev.weir.grids.zonal;
 
 import dev.weir.grids.Bbox;
 import dev.weir.grids.Crs;
-import dev.weir.grids.Transform;
 import dev.weir.grids.vector.Features;
 import dev.weir.grids.vector.WkbPolygons;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Optional;
 import org.locationtech.jts.geom.Envelope;
 
@@ -14,7 +15,8 @@ final class SearchArea {
 
   /// Features that declare no coordinate system are taken to be in degrees.
   static Optional<Bbox> of(Features features) {
-    Transform toDegrees = features.crs().map(Crs::parse).orElse(Crs.WGS84).transformTo(Crs.WGS84);
+    Reprojector toDegrees =
+        new Reprojector(features.crs().map(Crs::parse).orElse(Crs.WGS84), Crs.WGS84);
     Envelope plain = new Envelope();
     // The same with longitudes from 0 to 360, which is the narrower box for features around the
     // antimeridian.
@@ -24,16 +26,13 @@ final class SearchArea {
           features,
           feature,
           (xy, _) -> {
-            toDegrees.apply(xy);
-            Envelope ring = new Envelope();
-            for (int at = 0; at < xy.length; at += 2) {
-              if (Double.isFinite(xy[at] + xy[at + 1])) {
-                ring.expandToInclude(xy[at], xy[at + 1]);
-              }
+            for (Ring piece : toDegrees.move(closed(xy)).orElse(List.of())) {
+              Envelope ring =
+                  new Envelope(piece.west(0), piece.east(0), piece.south(0), piece.north(0));
+              plain.expandToInclude(ring);
+              ring.translate(ring.getMinX() < 0 ? Lattice.TURN : 0, 0);
+              eastward.expandToInclude(ring);
             }
-            plain.expandToInclude(ring);
-            ring.translate(ring.getMinX() < 0 ? Lattice.TURN : 0, 0);
-            eastward.expandToInclude(ring);
           });
     }
     if (plain.isNull()) {
@@ -48,5 +47,19 @@ final class SearchArea {
                 box.getMinY(),
                 Math.IEEEremainder(box.getMaxX(), Lattice.TURN),
                 box.getMaxY()));
+  }
+
+  /// The ring of those vertices that are numbers, if there are any.
+  private static List<Ring> closed(double[] xy) {
+    double[] kept = new double[xy.length + 2];
+    int length = 0;
+    for (int at = 0; at < xy.length; at += 2) {
+      if (ZoneMaker.isUsable(xy[at]) && ZoneMaker.isUsable(xy[at + 1])) {
+        kept[length++] = xy[at];
+        kept[length++] = xy[at + 1];
+      }
+    }
+    System.arraycopy(kept, 0, kept, length, 2);
+    return length == 0 ? List.of() : List.of(new Ring(Arrays.copyOf(kept, length + 2), false));
   }
 }

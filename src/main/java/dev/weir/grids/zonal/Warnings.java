@@ -14,7 +14,7 @@ final class Warnings {
   /// Why a feature has no value.
   private enum Gap {
     NO_GEOMETRY("no geometry, or one without area"),
-    UNPLACEABLE("a vertex lies where the grid's CRS does not reach"),
+    UNPLACEABLE("part of it lies where the grid's CRS does not reach"),
     OFF_THE_GRID("off the grid"),
     NO_CENTRE(
         "smaller than a cell, or too narrow to hold a cell's centre. Use all_touched or"

@@ -1,7 +1,6 @@
 package dev.weir.grids.zonal;
 
 import dev.weir.grids.Crs;
-import dev.weir.grids.Transform;
 import dev.weir.grids.vector.Features;
 import dev.weir.grids.vector.WkbPolygons;
 import dev.weir.tool.CommonCode;
@@ -19,7 +18,7 @@ final class ZoneMaker implements WkbPolygons.Rings {
   enum Finding {
     SOUND,
     REPAIRED,
-    /// The grid's coordinate system lacks one of its vertices.
+    /// The grid's coordinate system does not reach all of it.
     UNPLACEABLE
   }
 
@@ -29,7 +28,7 @@ final class ZoneMaker implements WkbPolygons.Rings {
   private static final double ROUNDING_DEGREES = 1e-9;
 
   private final Features features;
-  private final Transform transform;
+  private final Reprojector reprojector;
   private final boolean isFromDegrees;
   private final boolean wraps;
   private final List<Ring> rings = new ArrayList<>();
@@ -43,7 +42,7 @@ final class ZoneMaker implements WkbPolygons.Rings {
     this.features = features;
     Crs to = target.orElseGet(() -> Crs.unknown("the grid's own"));
     Crs from = target.isPresent() ? source.orElse(to) : to;
-    transform = from.transformTo(to);
+    reprojector = new Reprojector(from, to);
     isFromDegrees = from.isGeographic();
     wraps = to.isGeographic();
   }
@@ -58,11 +57,13 @@ final class ZoneMaker implements WkbPolygons.Rings {
     finding = Finding.SOUND;
     rings.clear();
     WkbPolygons.read(features, feature, this);
-    if (finding == Finding.UNPLACEABLE) {
-      return Zone.EMPTY;
-    }
     try {
-      Zone zone = valid(new Zone(rings));
+      Optional<List<Ring>> moved = reprojector.move(rings);
+      if (moved.isEmpty()) {
+        finding = Finding.UNPLACEABLE;
+        return Zone.EMPTY;
+      }
+      Zone zone = valid(new Zone(moved.get()));
       return wraps && zone.east() - zone.west() > Lattice.TURN + ROUNDING_DEGREES
           ? Repair.folded(zone)
           : zone;
@@ -93,16 +94,9 @@ final class ZoneMaker implements WkbPolygons.Rings {
   public void add(double[] given, boolean isHole) {
     double[] xy = cleaned(given);
     hasShell = isHole ? hasShell : xy.length > 0;
-    if (xy.length == 0 || !hasShell) {
-      return;
+    if (xy.length > 0 && hasShell) {
+      rings.add(new Ring(xy, isHole));
     }
-    if (!transform.isIdentity()) {
-      transform.apply(xy);
-      if (!Arrays.stream(xy).allMatch(ZoneMaker::isUsable)) {
-        finding = Finding.UNPLACEABLE;
-      }
-    }
-    rings.add(new Ring(xy, isHole));
   }
 
   /// The ring closed, without repeated vertices or those that are no numbers. It may reuse `xy`.
@@ -112,7 +106,7 @@ final class ZoneMaker implements WkbPolygons.Rings {
       double x = xy[at];
       double y = xy[at + 1];
       if (!isUsable(x) || !isUsable(y)) {
-        finding = finding == Finding.SOUND ? Finding.REPAIRED : finding;
+        finding = Finding.REPAIRED;
       } else if (isFromDegrees
           && (Math.abs(x) > 2 * Lattice.TURN || Math.abs(y) > Lattice.TURN / 2)) {
         throw unusable(
@@ -131,7 +125,7 @@ final class ZoneMaker implements WkbPolygons.Rings {
     return closed;
   }
 
-  private static boolean isUsable(double ordinate) {
+  static boolean isUsable(double ordinate) {
     return Math.abs(ordinate) < FARTHEST;
   }
 

@@ -10,6 +10,7 @@ import dev.weir.testing.TestWeir;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Outcome;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
@@ -59,6 +60,22 @@ class VectorFormatsTest {
 
   private static String refusal(String file) {
     return agent.refusal("run_sql", "{sql: %s}", "FROM ST_Read('" + file + "')");
+  }
+
+  @Test
+  void aShapeOfTooManyVerticesIsRefusedBeforeItIsRead() throws IOException {
+    ByteBuffer shapes = ByteBuffer.wrap(Files.readAllBytes(folder.resolve("parcels.shp")));
+    // The lengths of the first record and of the file, in words of two bytes.
+    shapes.putInt(104, Math.toIntExact(8 * (Intake.MOST_VERTICES + 1)));
+    shapes.putInt(24, Math.toIntExact(8 * Intake.MOST_VERTICES + 500));
+    Files.write(folder.resolve("vast.shp"), shapes.array());
+    try (RandomAccessFile sparse =
+        new RandomAccessFile(folder.resolve("vast.shp").toFile(), "rw")) {
+      sparse.setLength(16 * Intake.MOST_VERTICES + 1000);
+    }
+    Files.copy(folder.resolve("parcels.dbf"), folder.resolve("vast.dbf"));
+
+    assertThat(refusal("vast.shp")).startsWith("too_large").contains("vertices");
   }
 
   @ParameterizedTest

@@ -98,6 +98,20 @@ class ZonalStatsTest {
   }
 
   @Test
+  void aColumnThatRepeatsTheFirstCountsOnce() throws IOException {
+    Path cyclic =
+        PlainGrid.write(
+            folder.resolve("cyclic.zarr"),
+            List.of(
+                new Dimension("lat", centres(-45, 90, 2), 2),
+                new Dimension("lon", centres(-180, 90, 5), 2)),
+            _ -> 1);
+
+    assertThat(one(cyclic, box(-180, -90, 180, 90), "sum", "area_weighted")).isEqualTo(8);
+    assertThat(one(cyclic, box(170, 0, 190, 90), "count", "centroid")).isEqualTo(1);
+  }
+
+  @Test
   void planarAreaWeighsRowsAlike() {
     String question =
         "{grid_uri: %s, polygons: %s, metric: 'mean', convention: 'area_weighted', cell_area: %s}";

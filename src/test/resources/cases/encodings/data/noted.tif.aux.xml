@@ -1,0 +1,1 @@
+<PAMDataset><PAMRasterBand band="1"><NoDataValue>2.0E+00</NoDataValue><Offset>3</Offset><Scale>0.5</Scale></PAMRasterBand></PAMDataset>
