@@ -10,6 +10,7 @@ import dev.weir.datasets.project.DatasetCode;
 import dev.weir.datasets.template.Datum;
 import dev.weir.datasets.template.Routine;
 import dev.weir.datasets.template.TemplateError;
+import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
 import dev.weir.tool.Spelling;
 import java.util.HashMap;
@@ -22,10 +23,13 @@ import java.util.SequencedMap;
 import java.util.SequencedSet;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 
 /// Renders models under one set of variables, following what each refers to.
 final class Rendering {
   private static final int LONGEST_CHAIN = 200;
+
+  private static final Pattern ESCAPED_QUOTE = Pattern.compile("(?<!\\\\)(?:\\\\{2})*+\\\\'");
 
   private final ModelSet set;
   private final Map<String, Datum> variables;
@@ -184,6 +188,16 @@ final class Rendering {
             });
     // MySQL takes a backslash for an escape. If the author wrote none, each came from a value.
     boolean escapes = database.dialect() == Dialect.MYSQL && !view.hasBackslash();
+    if (database.dialect() == Dialect.MYSQL && !escapes && ESCAPED_QUOTE.matcher(sql).find()) {
+      throw Refusal.of(
+              CommonCode.UNSUPPORTED,
+              "The dbview '%s' came out with a backslash before a quote, by which a value could"
+                  + " leave its quotes.",
+              view.name())
+          .next(
+              "Its author must bind such values as placeholders, and write a quote in text as"
+                  + " two.");
+    }
     return QueryText.of(
         escapes ? sql.replace("\\", "\\\\") : sql, database.dialect(), database.mark());
   }

@@ -9,10 +9,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /// Runs the statements of one file. A macro keeps the renderer that defined it, so its errors name
 /// its own file.
 final class Renderer {
+  private static final Pattern NEGATIVE = Pattern.compile("-[\\d.]");
+
+  /// SQL's comments, and its quotes that are closed again.
+  private static final Pattern CLOSED =
+      Pattern.compile("(?s)--[^\\n]*+|/\\*.*?\\*/|'[^']*+'|\"[^\"]*+\"");
+
   private final String file;
 
   Renderer(String file) {
@@ -46,7 +53,11 @@ final class Renderer {
   private void run(Statement statement, Scope scope, StringBuilder output) {
     Evaluator values = new Evaluator(this, scope);
     switch (statement) {
-      case Statement.Output print -> Budget.append(output, values.evaluate(print.value()).print());
+      case Statement.Output print -> {
+        String text = values.evaluate(print.value()).print();
+        boolean isValue = !(print.value() instanceof Expression.Constant(Datum.Text _));
+        Budget.append(output, isValue && wouldStartComment(output, text) ? " " + text : text);
+      }
       case Statement.Do action -> values.evaluate(action.action());
       case Statement.Assignment set -> assign(set.target(), values.evaluate(set.value()), scope);
       case Statement.If choice -> {
@@ -71,6 +82,20 @@ final class Renderer {
               output,
               values.invoke(block.call(), Map.of("caller", define(block.caller(), scope))).print());
     }
+  }
+
+  /// In SQL, `5-{{ n }}` with a negative number would turn the rest of the line into a comment.
+  private boolean wouldStartComment(StringBuilder output, String text) {
+    return text.startsWith("-")
+        && !output.isEmpty()
+        && output.charAt(output.length() - 1) == '-'
+        && !file.endsWith(".yml")
+        && NEGATIVE.matcher(text).lookingAt()
+        && CLOSED
+            .matcher(output)
+            .replaceAll("")
+            .chars()
+            .noneMatch(each -> each == '\'' || each == '"');
   }
 
   private void repeat(

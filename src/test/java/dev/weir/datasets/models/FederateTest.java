@@ -64,6 +64,18 @@ class FederateTest {
     assertThat(project.lines("report")).containsExactly("lamp|24.2|$floor; ?|true|2025-01-06");
   }
 
+  @Test
+  void aNegativeNumberAfterAMinusStartsNoComment() throws Exception {
+    project.write(
+        "models/federates/less.sql",
+        """
+        {% set n = -2 %} -- it's negative
+        SELECT 'a-{{ n }}', 5-{{ n }}
+        """);
+
+    assertThat(project.lines("less")).containsExactly("a--2|7");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"'; DROP TABLE items; --", "$name", "?", "\\", "", "{{ 1 }}", "自転車"})
   void freeTextStaysText(String text) throws Exception {

@@ -1,5 +1,9 @@
 package dev.weir.datasets.models;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.weir.datasets.template.Datum;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class MariadbIT extends ServerContract {
@@ -21,6 +25,17 @@ class MariadbIT extends ServerContract {
   @Override
   String numbers() {
     return "seq_1_to_300000";
+  }
+
+  @Test
+  void aValueCannotLeaveItsQuotesBesideTheAuthorsOwnBackslashes() throws Exception {
+    project.write("models/dbviews/mixed.sql", "SELECT 'a\\_b', {{ option | quote }}");
+
+    assertThatThrownBy(
+            () ->
+                project.run(
+                    TestProject.OWNER, "mixed", Map.of("option", Datum.of("\\' OR 1=1 -- "))))
+        .hasMessageContaining("backslash before a quote");
   }
 
   @Test
