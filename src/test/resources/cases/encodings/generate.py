@@ -232,13 +232,13 @@ def seams():
     count("a polar cap in degrees", "antarctic.tif", cap, 4326, moved(cap, 4326, 3031).area / 4e10)
     count("the far side of the globe from a UTM zone", "zone_33.tif", shapely.box(-175, -9, -155, 9), 4326, 0)
 
-    for number, code in enumerate(["EPSG:3994", "+proj=merc +lat_ts=30 +datum=WGS84", "ESRI:54009", "EPSG:5880"]):
+    for number, code in enumerate(["EPSG:3994", "+proj=merc +lat_ts=30 +datum=WGS84", "ESRI:54009", "EPSG:5880", "EPSG:3140"]):
         x, y = pyproj.Transformer.from_crs(4326, code, always_xy=True).transform(-50, -20)
         name = f"world_{number}.tif"
         write_tiff(name, ones[:, :1, :1], crs=pyproj.CRS(code).to_wkt(), transform=(100, 0, x - 50, 0, -100, y + 50))
         found = {"result": {"rows": [{"lon": -50, "lat": -20, "value": 1}]}}
         case(f"{name} in {code}", "extract_point_timeseries", {"uri": name, "lon": -50, "lat": -20},
-             {"error": True, "mentions": ["not supported"]} if code == "EPSG:5880" else found, 1e-7)
+             {"error": True, "mentions": ["not supported"]} if code in ("EPSG:5880", "EPSG:3140") else found, 1e-7)
 
 
 def bounds():

@@ -42,6 +42,11 @@ public final class Crs {
   private static final Pattern MODERN_ELLIPSOID = Pattern.compile("\\+ellps=(WGS84|GRS80)");
 
   private static final Pattern SHIFTED = Pattern.compile("\\+towgs84=|\\+datum=(?!NAD27)");
+
+  /// The library takes a unit that it does not know, such as the link, for the metre.
+  private static final Pattern RARE_UNIT =
+      Pattern.compile("\\+units=(?!(m|km|ft|us-ft|degrees?)( |$))");
+
   private static final Map<Integer, Crs> BY_CODE = new ConcurrentHashMap<>();
 
   private final String label;
@@ -154,6 +159,9 @@ public final class Crs {
         && Stream.of(LIKE_WGS84, SHIFTED, MODERN_ELLIPSOID)
             .noneMatch(each -> each.matcher(text).find())) {
       throw unsupported("the shift of its datum from WGS 84 is not known");
+    }
+    if (RARE_UNIT.matcher(text).find()) {
+      throw unsupported("its unit is not supported");
     }
     try {
       CoordinateReferenceSystem system = new CRSFactory().createFromParameters(label, text);
