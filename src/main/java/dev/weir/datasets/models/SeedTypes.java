@@ -28,8 +28,8 @@ final class SeedTypes {
       case "smallint", "short", "int2" -> "SMALLINT";
       case "integer", "int", "int4" -> "INTEGER";
       case "bigint", "long", "int8" -> "BIGINT";
-      case "float", "float4", "real" -> "FLOAT";
-      case "double", "float8" -> "DOUBLE";
+      case "float4", "real" -> "FLOAT";
+      case "float", "double", "float8" -> "DOUBLE";
       case "boolean", "bool", "logical" -> "BOOLEAN";
       case "date" -> "DATE";
       case "time" -> "TIME";

@@ -160,9 +160,19 @@ final class SourceLoad {
       return name;
     }
     Sql cast =
-        Sql.of("CAST(%s AS %s)", name, Sql.of(type.equalsIgnoreCase("float") ? "DOUBLE" : type));
+        type.equalsIgnoreCase("float")
+            ? widened(name)
+            : Sql.of("CAST(%s AS %s)", name, Sql.of(type));
     return Sql.of(
         "%s AS %s", ROUNDING_TYPE.matcher(type).matches() ? unrounded(column, cast) : cast, name);
+  }
+
+  /// A single goes by way of its text, or 0.1 would become 0.10000000149.
+  private static Sql widened(Sql name) {
+    return Sql.of(
+        "CASE typeof(%s) WHEN 'FLOAT' THEN CAST(CAST(%s AS VARCHAR) AS DOUBLE) ELSE CAST(%s AS"
+            + " DOUBLE) END",
+        name, name, name);
   }
 
   /// Fails on a value that the cast changes by more than the noise in a double.

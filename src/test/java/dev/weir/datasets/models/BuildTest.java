@@ -93,6 +93,27 @@ class BuildTest {
   }
 
   @Test
+  void aDeclaredFloatKeepsItsDigits() throws Exception {
+    project.sqlite(
+        "shop.sqlite", "INSERT INTO orders (id, changed, total) VALUES (1.0, 1, 1234567.89)");
+    project.duckDb("shop.duckdb", "CREATE OR REPLACE TABLE rates AS SELECT 0.1::FLOAT AS rate");
+    project
+        .write(
+            "models/sources.yml",
+            ORDERS.formatted("", "float")
+                + "  - {name: rates, connection: duck, load_to_vdl: true, columns: [{name: rate,"
+                + " type: float}]}")
+        .write("seeds/prices.csv", "price\n1234567.89\n")
+        .write(
+            "seeds/prices.yml", "{cast_column_types: true, columns: [{name: price, type: float}]}")
+        .build();
+
+    assertThat(project.lines("orders")).containsExactly("1|1|1234567.89");
+    assertThat(project.lines("rates")).containsExactly("0.1");
+    assertThat(project.lines("prices")).containsExactly("1234567.89");
+  }
+
+  @Test
   void aFailedBuildChangesNothingAndASoundOneChangesTheKey() throws Exception {
     Models models =
         project
