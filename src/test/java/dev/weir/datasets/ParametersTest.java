@@ -335,6 +335,33 @@ class ParametersTest {
   }
 
   @Test
+  void aTimestampGivesADateItsDay(@TempDir Path other) {
+    try (Shop stamped =
+        new Shop(
+            other,
+            """
+            --- squirrels.yml
+            project_variables: {name: shop, major_version: 1}
+            parameters:
+              - type: DateParameter
+                factory: CreateFromSource
+                arguments:
+                  name: day
+                  label: Day
+                  data_source:
+                    source: seeds
+                    table_or_query: SELECT TIMESTAMP '2025-03-04 23:30' AS first, TIMESTAMPTZ '2025-03-09 08:00:00+00' AS last
+                    default_date_col: first
+                    max_date_col: last
+            """)) {
+      JsonNode day = widget(stamped.owner(), "day");
+
+      assertThat(day.path("selected_date").asString()).isEqualTo("2025-03-04");
+      assertThat(day.path("max_date").asString()).isEqualTo("2025-03-09");
+    }
+  }
+
+  @Test
   void aValueForADisabledParameterIsWarnedOf() {
     shop.edit("--- models/federates/show.sql\nSELECT 1");
 

@@ -13,6 +13,10 @@ import dev.weir.tool.Caller;
 import dev.weir.tool.Json;
 import dev.weir.tool.Refusal;
 import java.io.IOException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -161,7 +165,8 @@ final class DataSource {
         ObjectNode option = Json.object();
         for (String key : Parameter.optionKeys(parameter.input().kind())) {
           Value value = cell(section, key + COLUMN).apply(each.first());
-          option.put(key, value.isNull() ? section.optionalText(key).orElse(null) : value.text());
+          option.put(
+              key, value.isNull() ? section.optionalText(key).orElse(null) : field(key, value));
         }
         each.userGroups().forEach(option.putArray("user_groups")::add);
         each.parentIds().forEach(option.putArray("parent_option_ids")::add);
@@ -187,6 +192,17 @@ final class DataSource {
                           key, name, String.join(", ", columns)));
       return row -> row.get(position);
     }
+  }
+
+  /// A timestamp gives a date its day, as in `SELECT min(created_at)`.
+  private static String field(String key, Value value) {
+    return switch (value) {
+      case Value.Timestamp(LocalDateTime time) when key.endsWith("_date") ->
+          time.toLocalDate().toString();
+      case Value.Moment(Instant time) when key.endsWith("_date") ->
+          LocalDate.ofInstant(time, ZoneOffset.UTC).toString();
+      default -> value.text();
+    };
   }
 
   private static Stream<String> texts(Value value) {
