@@ -26,7 +26,10 @@ import tools.jackson.databind.JsonNode;
 /// Governed questions through each door, beside the same SQL written by hand on a bare DuckDB in
 /// this process.
 final class SemanticSuite implements Suite {
-  private static final int WARM_UPS = 300;
+  /// A server's first question warms its JVM for the others.
+  private static final int WARM_UPS = 500;
+
+  private static final int FEW_WARM_UPS = 10;
   private static final int RUNS = 60;
 
   private static final String MODEL =
@@ -105,23 +108,21 @@ final class SemanticSuite implements Suite {
                         + " \"metrics\": [\"revenue\"]%s}",
                     database, question.arguments());
             String label = String.format(Locale.ROOT, "%,d rows, %s", lines, question.label());
-            int warmUps = lines > 1_000 ? WARM_UPS / 6 : WARM_UPS;
-            compare(
-                bench,
-                label + ", stdio",
-                warmUps,
-                stdio,
-                arguments,
-                duckdb,
-                question.sql().formatted(facts, customers));
-            compare(
-                bench,
-                label + ", HTTP",
-                warmUps,
-                http,
-                arguments,
-                duckdb,
-                question.sql().formatted(facts, customers));
+            boolean isFirst = question.equals(QUESTIONS.getFirst());
+            String sql = question.sql().formatted(facts, customers);
+            if (isFirst) {
+              compare(
+                  bench,
+                  label + ", stdio, just started",
+                  FEW_WARM_UPS,
+                  stdio,
+                  arguments,
+                  duckdb,
+                  sql);
+            }
+            int warmUps = isFirst ? WARM_UPS : FEW_WARM_UPS;
+            compare(bench, label + ", stdio", warmUps, stdio, arguments, duckdb, sql);
+            compare(bench, label + ", HTTP", warmUps, http, arguments, duckdb, sql);
             if (lines > 1_000 && question.equals(QUESTIONS.getLast())) {
               bench.time(
                   label + ", weir call",
