@@ -68,7 +68,7 @@ public final class Gate {
   }
 
   /// Desktop clients start their servers in `/` or the home folder, which nobody chose to share.
-  private static boolean isWideByAccident(Path root) {
+  public static boolean isWideByAccident(Path root) {
     Optional<Path> folder = real(root);
     return folder.equals(real(Path.of("").toAbsolutePath()))
         && Stream.of("/", System.getProperty("user.home"), System.getenv("HOME"))

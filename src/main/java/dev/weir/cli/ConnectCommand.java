@@ -1,5 +1,6 @@
 package dev.weir.cli;
 
+import dev.weir.access.Gate;
 import dev.weir.config.Setting;
 import dev.weir.config.Workspace;
 import dev.weir.mcp.HttpTransport;
@@ -36,6 +37,14 @@ final class ConnectCommand extends WeirCommand {
   @Override
   void run(Weir weir) {
     ClientSetup setup = ClientSetup.named(client);
+    if (url == null && Gate.isWideByAccident(weir.workspace().root())) {
+      throw Refusal.of(
+              CommonCode.INVALID_ARGUMENT,
+              "The workspace would be %s, and an agent could read the grid and vector files in all"
+                  + " of it.",
+              weir.workspace().root())
+          .next("Name the folder that holds your data with -w.");
+    }
     String text =
         url == null
             ? setup.starting(stdioCommand(weir.workspace(), SharedFlags.settings(spec())))

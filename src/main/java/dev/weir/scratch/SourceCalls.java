@@ -13,6 +13,7 @@ import dev.weir.tool.Refusal;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -33,6 +34,7 @@ final class SourceCalls {
   private final List<TableSource> sources;
   private final Evaluator evaluator;
   private final Set<Grant> grants;
+  private final Set<String> warnings = new LinkedHashSet<>();
   private final List<Entry> made = new ArrayList<>();
 
   /// `grants` are those of all that the evaluator has read so far.
@@ -67,6 +69,10 @@ final class SourceCalls {
       }
     }
     return resolved.append(sql, copied, sql.length()).toString();
+  }
+
+  Set<String> warnings() {
+    return warnings;
   }
 
   /// Leaves the tables made so far to a view, which goes on reading them.
@@ -108,7 +114,8 @@ final class SourceCalls {
             argument.get(0).unquoted());
       }
     }
-    Table table = source.reader().read(call, new TableSource.Arguments(positional, named));
+    Table table =
+        source.reader().read(call, new TableSource.Arguments(positional, named), warnings::add);
     Entry.Name name = Entry.Name.table(source.name() + MARK + NUMBERS.incrementAndGet());
     made.add(
         space.put(

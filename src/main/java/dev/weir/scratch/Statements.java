@@ -116,7 +116,8 @@ final class Statements {
   private Derived derived(Inputs inputs, Results.Kept rows) {
     grants.addAll(inputs.grants());
     Additivity additivity = new Additivity(inputs);
-    List<String> warnings = new ArrayList<>(additivity.warnings());
+    List<String> warnings = new ArrayList<>(sources.warnings());
+    warnings.addAll(additivity.warnings());
     inputs
         .unsetVariables()
         .forEach(

@@ -6,6 +6,7 @@ import dev.weir.tool.Call;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /// A table function that the server answers before a statement runs, such as `read_geo`. The worker
 /// only ever sees the rows, as a scratch table.
@@ -16,6 +17,7 @@ public record TableSource(String name, Reader reader) {
   /// Called outside any slot, so it may take one.
   @FunctionalInterface
   public interface Reader {
-    Table read(Call call, Arguments arguments) throws IOException, InterruptedException;
+    Table read(Call call, Arguments arguments, Consumer<String> warn)
+        throws IOException, InterruptedException;
   }
 }

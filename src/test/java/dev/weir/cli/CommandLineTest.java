@@ -156,6 +156,15 @@ class CommandLineTest {
   }
 
   @Test
+  void connectDoesNotShareTheHomeFolderUnasked() throws Exception {
+    ProcessBuilder atHome =
+        new ProcessBuilder(WeirProcess.command("connect", "cursor")).directory(folder.toFile());
+    atHome.environment().put("HOME", folder.toString());
+
+    assertThat(WeirProcess.finish(atHome).err()).contains("all of it", "-w");
+  }
+
+  @Test
   void connectPrintsOnlyWhatIsToBePasted() {
     JsonNode cursor = Json.MAPPER.readTree(ok("connect", "cursor", "--read-only"));
     JsonNode code =

@@ -37,6 +37,25 @@ class GridToolsTest {
   }
 
   @Test
+  void sqlPassesOnAGridsWarnings() {
+    try (TestWeir cases = new TestWeir(DATA)) {
+      JsonNode warnings =
+          cases.owner().ask("read_region", "{uri: 'layouts_v2.zarr/zero_fill'}").get("warnings");
+
+      assertThat(
+              cases
+                  .owner()
+                  .ask(
+                      "run_sql",
+                      "{sql: %s}",
+                      "SELECT count(*) FROM read_geo('layouts_v2.zarr/zero_fill')")
+                  .get("warnings"))
+          .isNotEmpty()
+          .isEqualTo(warnings);
+    }
+  }
+
+  @Test
   void sqlReadsPlansAndDescribes() {
     assertThat(
             sql(

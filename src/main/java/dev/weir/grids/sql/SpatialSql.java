@@ -57,7 +57,7 @@ public final class SpatialSql {
   public static TableSource stRead(Vectors vectors) {
     return new TableSource(
         "st_read",
-        (call, arguments) -> {
+        (call, arguments, _) -> {
           if (arguments.positional().size() != 1
               || !(arguments.positional().getFirst() instanceof Value.Text(String address))
               || !Set.of(LAYER).containsAll(arguments.named().keySet())) {

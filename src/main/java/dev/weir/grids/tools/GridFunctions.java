@@ -42,14 +42,18 @@ public record GridFunctions(GridReader reader) {
     return List.of(
         new TableSource(
             "read_geo",
-            (call, arguments) ->
-                reader.window(call, request("read_geo", arguments, WINDOW_ARGUMENTS)).table()),
+            (call, arguments, warn) -> {
+              GridReader.Read read =
+                  reader.window(call, request("read_geo", arguments, WINDOW_ARGUMENTS));
+              read.warnings().forEach(warn);
+              return read.table();
+            }),
         new TableSource(
             "plan_read_geo",
-            (_, arguments) -> plan(request("plan_read_geo", arguments, WINDOW_ARGUMENTS))),
+            (_, arguments, _) -> plan(request("plan_read_geo", arguments, WINDOW_ARGUMENTS))),
         new TableSource(
             "read_zarr_metadata",
-            (_, arguments) ->
+            (_, arguments, _) ->
                 metadata(request("read_zarr_metadata", arguments, List.of("asset")))));
   }
 
