@@ -40,7 +40,10 @@ class GridToolsTest {
   void sqlPassesOnAGridsWarnings() {
     try (TestWeir cases = new TestWeir(DATA)) {
       JsonNode warnings =
-          cases.owner().ask("read_region", "{uri: 'layouts_v2.zarr/zero_fill'}").get("warnings");
+          cases
+              .owner()
+              .ask("read_region", "{uri: 'layouts_v2.zarr/zero_fill', limit: 1}")
+              .get("warnings");
 
       assertThat(
               cases
