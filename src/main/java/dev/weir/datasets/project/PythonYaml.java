@@ -1,8 +1,10 @@
 package dev.weir.datasets.project;
 
+import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.snakeyaml.engine.v2.api.ConstructNode;
 import org.snakeyaml.engine.v2.nodes.ScalarNode;
@@ -21,6 +23,9 @@ final class PythonYaml extends CoreSchema {
   private static final Pattern GROUPED_NUMBER =
       Pattern.compile("[-+]?[1-9]\\d*+_[\\d_]++(\\.\\d+)?");
 
+  private static final Pattern PADDED_NUMBER = Pattern.compile("0\\d+");
+  private static final Pattern PLAIN_FRACTION = Pattern.compile("-?\\d+\\.\\d+");
+
   @Override
   public ScalarResolver getScalarResolver() {
     CoreScalarResolver resolver = new CoreScalarResolver(true);
@@ -34,7 +39,20 @@ final class PythonYaml extends CoreSchema {
     Map<Tag, ConstructNode> constructors = new HashMap<>(super.getSchemaTagConstructors());
     constructors.put(WORD, node -> TRUE.matcher(((ScalarNode) node).getValue()).matches());
     constructors.put(GROUPED, node -> number(((ScalarNode) node).getValue().replace("_", "")));
+    constructors.computeIfPresent(
+        Tag.INT, (_, usual) -> keeping(PADDED_NUMBER, text -> text, usual));
+    constructors.computeIfPresent(
+        Tag.FLOAT, (_, usual) -> keeping(PLAIN_FRACTION, BigDecimal::new, usual));
     return constructors;
+  }
+
+  /// An id such as `010` or `1.10` must keep its zeros.
+  private static ConstructNode keeping(
+      Pattern spelling, Function<String, Object> exact, ConstructNode usual) {
+    return node ->
+        node instanceof ScalarNode scalar && spelling.matcher(scalar.getValue()).matches()
+            ? exact.apply(scalar.getValue())
+            : usual.construct(node);
   }
 
   private static Number number(String digits) {
