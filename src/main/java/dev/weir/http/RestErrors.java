@@ -31,6 +31,9 @@ final class RestErrors {
   static void send(int status, String error, String description, HttpServletResponse response)
       throws IOException {
     response.setStatus(status);
+    // Jetty drops a connection whose request was not read to its end. Unless told, a client would
+    // send its next request on it.
+    response.setHeader("Connection", "close");
     response.setContentType("application/json");
     Json.send(
         Json.object().put("error", error).put("error_description", description),

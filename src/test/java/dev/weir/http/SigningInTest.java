@@ -69,8 +69,11 @@ class SigningInTest extends SignInFixture {
                 + part.formatted("password", "passwd")
                 + "--cut--\r\n")
         .ok();
-    assertThat(multipart.sendRaw("POST", AUTH + "/login", "--cut\r\nbroken").error())
-        .isEqualTo("422 validation_error");
+    Response broken = multipart.sendRaw("POST", AUTH + "/login", "--cut\r\nbroken");
+    assertThat(broken.error()).isEqualTo("422 validation_error");
+    assertThat(broken.header("Connection"))
+        .as("the connection cannot be used again")
+        .isEqualTo("close");
     assertThat(
             site.guest().sendRaw("POST", AUTH + "/login?username=mia&password=passwd", "").error())
         .isEqualTo("422 validation_error");
