@@ -28,7 +28,7 @@ class LayersTest {
         .layer("doors")
         .definedBy(packages("mcp", "http"))
         .layer("toolsets")
-        .definedBy(packages("lakehouse", "semantic", "datasets", "grids"))
+        .definedBy(packages("lakehouse", "semantic", "datasets", "grids", "admin"))
         .layer("services")
         .definedBy(packages("scratch", "engine", "access", "store"))
         .layer("ground")

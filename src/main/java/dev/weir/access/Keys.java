@@ -1,8 +1,5 @@
 package dev.weir.access;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.google.common.hash.Hashing;
 import dev.weir.store.Ids;
 import dev.weir.store.Store;
 import dev.weir.store.Transaction;
@@ -83,7 +80,7 @@ public final class Keys {
                   + " VALUES (?, ?, ?, ?, ?, ?, ?)",
               Ids.next("key"),
               user.id(),
-              hash(secret),
+              Secrets.hash(secret),
               title,
               secret.substring(secret.length() - 4),
               now,
@@ -100,7 +97,7 @@ public final class Keys {
                 row -> new Caller.User(row.getString(1), row.getString(2)),
                 "SELECT users.id, name FROM api_keys JOIN users ON users.id = user_id WHERE sha256"
                     + " = ? AND (expires_at IS NULL OR expires_at > ?)",
-                hash(secret),
+                Secrets.hash(secret),
                 clock.millis()));
   }
 
@@ -116,7 +113,7 @@ public final class Keys {
 
   /// Takes the key's id, or the key itself, which is all that the finder of a leaked one has.
   public void remove(String idOrSecret) {
-    if (!store.exists() || !delete("id = ? OR sha256 = ?", idOrSecret, hash(idOrSecret))) {
+    if (!store.exists() || !delete("id = ? OR sha256 = ?", idOrSecret, Secrets.hash(idOrSecret))) {
       throw Refusal.of(CommonCode.NOT_FOUND, "There is no such key.")
           .next("Give one of the ids from 'weir key list'.");
     }
@@ -171,9 +168,5 @@ public final class Keys {
           .next("Give no expiry for a key that lasts until it is removed.");
     }
     return Duration.ofMinutes(minutes);
-  }
-
-  private static String hash(String secret) {
-    return Hashing.sha256().hashString(secret, UTF_8).toString();
   }
 }

@@ -1,10 +1,15 @@
 package dev.weir.access;
 
+import dev.weir.access.share.Received;
+import dev.weir.access.share.Shares;
 import dev.weir.store.Store;
 import dev.weir.store.Transaction;
 import dev.weir.tool.Caller;
+import dev.weir.tool.CommonCode;
 import dev.weir.tool.Json;
+import dev.weir.tool.Refusal;
 import dev.weir.tool.Tool;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -12,9 +17,11 @@ import java.util.function.Predicate;
 /// The one place that says what a caller may do. Nothing is remembered between calls.
 public final class Rights {
   private final Store store;
+  private final InstantSource clock;
 
-  public Rights(Store store) {
+  public Rights(Store store, InstantSource clock) {
     this.store = store;
+    this.clock = clock;
   }
 
   /// The caller's teams, by name. The workspace's owner administers them all.
@@ -26,7 +33,7 @@ public final class Rights {
             switch (caller) {
               case Caller.Owner _ ->
                   database.list(membership, "SELECT id, name, 'admin' FROM teams ORDER BY name");
-              case Caller.Guest _ -> List.of();
+              case Caller.Guest _, Caller.Unlinked _, Caller.Outsider _ -> List.of();
               case Caller.User user ->
                   database.list(
                       membership,
@@ -41,22 +48,59 @@ public final class Rights {
     return teams(caller).stream().filter(membership -> membership.id().equals(team)).findFirst();
   }
 
-  /// False once a user has been removed.
-  public boolean exists(Caller caller) {
-    return caller instanceof Caller.Owner
-        || store
-            .read(
-                database ->
-                    database.first(
-                        row -> row.getString(1), "SELECT id FROM users WHERE id = ?", caller.id()))
-            .isPresent();
+  /// What the caller may see of a database, which `owner` is the team of. Empty if nothing.
+  public Optional<Reach> reach(Caller caller, String database, String owner) {
+    return membership(caller, owner)
+        .<Reach>map(Reach.Whole::new)
+        .or(() -> store.read(control -> shared(control, caller, database, owner)));
   }
 
-  /// Empty for a guest, and for a user who has been removed.
+  private Optional<Reach> shared(
+      Transaction control, Caller caller, String database, String owner) {
+    Shares shares = shares(control);
+    List<Received> received =
+        shares.receivedBy(caller).stream()
+            .filter(share -> share.database().equals(database))
+            .map(
+                share ->
+                    new Received(
+                        share.id(), share.name(), shares.granted(share), share.governance()))
+            .toList();
+    return received.isEmpty()
+        ? Optional.empty()
+        : Teams.find(control, owner).map(team -> new Reach.Shared(team.name(), received));
+  }
+
+  /// The shares that stand now.
+  public Shares shares(Transaction control) {
+    return new Shares(control, clock.instant());
+  }
+
+  /// False once a user has been removed, or an outside party's share has ended.
+  public boolean exists(Caller caller) {
+    return switch (caller) {
+      case Caller.Owner _, Caller.User _ -> profile(caller).isPresent();
+      case Caller.Outsider _ ->
+          store.read(control -> !shares(control).receivedBy(caller).isEmpty());
+      case Caller.Guest _, Caller.Unlinked _ -> false;
+    };
+  }
+
+  /// Refuses someone who has signed in, but is no user.
+  public static void requireLinked(Caller caller) {
+    if (caller instanceof Caller.Unlinked unlinked) {
+      throw Refusal.of(
+              CommonCode.FORBIDDEN,
+              "You are signed in, but your account is not linked to a user of Weir.")
+          .next("Ask a platform administrator to link it. Its subject is %s.", unlinked.subject());
+    }
+  }
+
+  /// Empty for anyone but the owner and the users that there are.
   public Optional<Profile> profile(Caller caller) {
     return switch (caller) {
       case Caller.Owner _ -> Optional.of(new Profile(AccessLevel.ADMIN, Json.object()));
-      case Caller.Guest _ -> Optional.empty();
+      case Caller.Guest _, Caller.Unlinked _, Caller.Outsider _ -> Optional.empty();
       case Caller.User user ->
           store.read(
               database ->
@@ -70,6 +114,7 @@ public final class Rights {
   /// Whether the caller administers Weir itself, and so its users.
   public boolean isPlatformAdmin(Caller caller) {
     return caller instanceof Caller.Owner
+        || Caller.Token.of(caller).filter(Caller.Token::isPlatformAdmin).isPresent()
         || store
             .read(
                 database ->
@@ -80,15 +125,26 @@ public final class Rights {
             .isPresent();
   }
 
+  public void requirePlatformAdmin(Caller caller) {
+    if (!isPlatformAdmin(caller)) {
+      throw Refusal.of(
+          CommonCode.FORBIDDEN,
+          "Only a platform administrator (role platform-admin) may do this. No team role implies"
+              + " it.");
+    }
+  }
+
   /// Which tools the caller's roles can use in any team.
   public Predicate<Tool> usableTools(Caller caller) {
     List<Membership> teams = teams(caller);
     Predicate<Role> holds = needed -> teams.stream().anyMatch(team -> team.role().includes(needed));
     return tool ->
-        switch (tool.toolset()) {
-          case CATALOG, DATASETS, GRIDS, SCRATCH -> true;
-          case SEMANTIC -> holds.test(tool.effect().isReadOnly() ? Role.READER : Role.WRITER);
-          case MANAGE -> holds.test(Role.ADMIN);
+        switch (tool.audience()) {
+          case EVERYONE -> true;
+          case READERS -> holds.test(Role.READER) || caller instanceof Caller.Outsider;
+          case WRITERS -> holds.test(Role.WRITER);
+          case TEAM_ADMINS -> holds.test(Role.ADMIN);
+          case PLATFORM_ADMINS -> isPlatformAdmin(caller);
         };
   }
 }

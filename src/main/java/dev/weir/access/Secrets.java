@@ -1,11 +1,18 @@
 package dev.weir.access;
 
+import com.google.common.hash.Hashing;
+import java.nio.charset.StandardCharsets;
 import java.security.SecureRandom;
 import java.util.HexFormat;
 
 /// Text that nobody can guess.
 final class Secrets {
   private Secrets() {}
+
+  /// What is stored of a secret. A random one needs no slow hash.
+  static String hash(String secret) {
+    return Hashing.sha256().hashString(secret, StandardCharsets.UTF_8).toString();
+  }
 
   /// So many random bytes, in hexadecimal.
   static String random(int bytes) {

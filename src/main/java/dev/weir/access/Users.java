@@ -21,20 +21,39 @@ public final class Users {
   static final int LONGEST_NAME = 254;
 
   private static final Pattern LOG_IN_NAME = Pattern.compile("[A-Za-z0-9_][A-Za-z0-9_.@+'-]*");
+  private static final String PERSON = "portal";
+  private static final String SERVICE = "svc";
   private static final String ADMINISTRATOR = "admin";
   private static final String ACCOUNTS =
-      "SELECT id, name, access_level, custom_fields, is_platform_admin FROM users";
+      "SELECT id, name, access_level, custom_fields, is_platform_admin, created_at FROM users";
   private static final Transaction.RowReader<Account> ACCOUNT =
       row ->
           new Account(
               new Caller.User(row.getString(1), row.getString(2)),
               Profile.stored(row.getString(3), row.getString(4)),
-              row.getBoolean(5));
+              row.getBoolean(5),
+              row.getLong(6));
 
-  /// A user to be, who will have `role` in the default team.
-  public record NewUser(String name, Role role, AccessLevel accessLevel, boolean isPlatformAdmin) {}
+  /// A user to be.
+  public record NewUser(
+      String name, List<Teams.Seat> seats, AccessLevel accessLevel, boolean isPlatformAdmin) {
+    /// One who will have `role` in the default team.
+    public NewUser(String name, Role role, AccessLevel accessLevel, boolean isPlatformAdmin) {
+      this(
+          name,
+          List.of(new Teams.Seat(Membership.DEFAULT_TEAM, role)),
+          accessLevel,
+          isPlatformAdmin);
+    }
+  }
 
-  public record Account(Caller.User user, Profile profile, boolean isPlatformAdmin) {}
+  public record Account(
+      Caller.User user, Profile profile, boolean isPlatformAdmin, long createdAt) {
+    /// Whether it is a program's, and not a person's.
+    public boolean isService() {
+      return user.id().startsWith(SERVICE);
+    }
+  }
 
   private final Store store;
 
@@ -48,6 +67,13 @@ public final class Users {
     return store.write(database -> add(database, user));
   }
 
+  /// Adds the account of a program, such as a scheduled job.
+  @CanIgnoreReturnValue
+  public Caller.User addService(NewUser user) {
+    Names.check("service account", user.name());
+    return store.write(database -> add(database, SERVICE, user));
+  }
+
   /// Adds a user of the datasets, who is in no team and so cannot read the tables behind them.
   public Caller.User enrol(String name, Profile profile, String password) {
     if (name.length() > LONGEST_NAME || !LOG_IN_NAME.matcher(name).matches()) {
@@ -59,7 +85,7 @@ public final class Users {
     PasswordHash hash = PasswordHash.of(password);
     return store.write(
         database -> {
-          Caller.User user = insert(database, name, profile);
+          Caller.User user = insert(database, PERSON, name, profile);
           database.update(
               "UPDATE users SET password_hash = ? WHERE id = ?", hash.stored(), user.id());
           return user;
@@ -92,6 +118,10 @@ public final class Users {
 
   public Optional<Account> find(String name) {
     return store.read(database -> find(database, name));
+  }
+
+  public Optional<Account> withId(String id) {
+    return store.read(database -> database.first(ACCOUNT, ACCOUNTS + " WHERE id = ?", id));
   }
 
   /// Refuses a name that no user has, in words for the operator.
@@ -145,21 +175,23 @@ public final class Users {
     return database.first(ACCOUNT, ACCOUNTS + " WHERE name = ?", name);
   }
 
-  private static Caller.User add(Transaction database, NewUser given) {
+  /// Adds a person as part of a larger change. The name has been checked.
+  public static Caller.User add(Transaction database, NewUser given) {
+    return add(database, PERSON, given);
+  }
+
+  private static Caller.User add(Transaction database, String kind, NewUser given) {
     Caller.User user =
-        insert(database, given.name(), new Profile(given.accessLevel(), Json.object()));
+        insert(database, kind, given.name(), new Profile(given.accessLevel(), Json.object()));
     database.update(
         "UPDATE users SET is_platform_admin = ? WHERE id = ?", given.isPlatformAdmin(), user.id());
-    database.update(
-        "INSERT INTO memberships (user_id, team_id, role) VALUES (?, ?, ?)",
-        user.id(),
-        Membership.DEFAULT_TEAM,
-        given.role().label());
+    Teams.seat(database, user, given.seats());
     return user;
   }
 
-  private static Caller.User insert(Transaction database, String name, Profile profile) {
-    String id = Ids.next("portal");
+  private static Caller.User insert(
+      Transaction database, String kind, String name, Profile profile) {
+    String id = Ids.next(kind);
     int added =
         database.update(
             "INSERT INTO users (id, name, access_level, custom_fields, is_platform_admin,"

@@ -1,5 +1,7 @@
 package dev.weir.cli;
 
+import java.util.Locale;
+
 /// The way by which calls come in.
 public enum Door {
   /// An agent that acts as the workspace's owner.
@@ -7,5 +9,10 @@ public enum Door {
   /// Users with keys.
   HTTP,
   /// The owner in person.
-  COMMAND_LINE
+  COMMAND_LINE;
+
+  /// As the audit trail names it.
+  String label() {
+    return this == COMMAND_LINE ? "cli" : name().toLowerCase(Locale.ROOT);
+  }
 }

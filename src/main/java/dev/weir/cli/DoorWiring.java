@@ -3,15 +3,18 @@ package dev.weir.cli;
 import dev.weir.access.Accounts;
 import dev.weir.config.Setting;
 import dev.weir.datasets.Datasets;
+import dev.weir.http.Endpoint;
 import dev.weir.http.HttpDoor;
 import dev.weir.http.HttpSettings;
 import dev.weir.http.ServedProject;
+import dev.weir.mcp.HttpTransport;
 import dev.weir.mcp.Instructions;
 import dev.weir.mcp.McpService;
 import dev.weir.mcp.Resource;
 import dev.weir.tool.Toolset;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /// Wires the doors.
@@ -57,12 +60,25 @@ public final class DoorWiring {
             password -> accounts.passwords().ensure(accounts.users().administrator(), password));
     return new HttpDoor(
         weir.settings(),
-        mcp(weir, Door.HTTP),
         accounts::holder,
-        weir.exports(),
-        datasets.map(
-            each ->
-                new ServedProject(each, accounts, weir.settings().get(ToolSettings.TIME_LIMIT))));
+        new HttpDoor.Served(
+            Map.of(
+                HttpTransport.PATH,
+                mcp(weir, Door.HTTP),
+                HttpDoor.ADMIN_PATH,
+                new McpService(
+                    weir.adminToolbox(Door.HTTP), Main.version(), Instructions.FOR_ADMINISTRATORS)),
+            weir.exports(),
+            datasets.map(
+                each ->
+                    new ServedProject(
+                        each, accounts, weir.settings().get(ToolSettings.TIME_LIMIT))),
+            server -> endpoints(weir, server)));
+  }
+
+  private static List<Endpoint> endpoints(Weir weir, Endpoint.Server server) {
+    weir.servedAt(server.base());
+    return List.of();
   }
 
   private static Resource dataCatalog(Datasets datasets) {

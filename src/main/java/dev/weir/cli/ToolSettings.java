@@ -7,14 +7,16 @@ import dev.weir.config.Settings;
 import dev.weir.tool.Tool;
 import dev.weir.tool.Toolset;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.Comparator;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 
 /// The settings that say which tools there are, and how long a call may take.
 final class ToolSettings {
+  private static final Set<Toolset> SWITCHABLE = EnumSet.complementOf(EnumSet.of(Toolset.ADMIN));
   private static final String EVERY_TOOLSET =
-      Arrays.stream(Toolset.values()).map(Toolset::label).collect(joining(","));
+      SWITCHABLE.stream().map(Toolset::label).collect(joining(","));
 
   static final Setting<List<Toolset>> TOOLSETS =
       Setting.list("toolsets", "The toolsets to serve.", EVERY_TOOLSET, ToolSettings::toolset);
@@ -35,7 +37,7 @@ final class ToolSettings {
     boolean mayWrite = !settings.get(READ_ONLY);
     boolean mayDelete = door != Door.STDIO || settings.get(ALLOW_DELETE);
     return tools.stream()
-        .filter(tool -> toolsets.contains(tool.toolset()))
+        .filter(tool -> toolsets.contains(tool.toolset()) || tool.toolset() == Toolset.ADMIN)
         .filter(tool -> mayWrite || tool.effect().isReadOnly())
         .filter(tool -> mayDelete || !tool.effect().isDestructive())
         .sorted(Comparator.comparing(Tool::toolset))
@@ -43,7 +45,7 @@ final class ToolSettings {
   }
 
   private static Toolset toolset(String label) {
-    return Arrays.stream(Toolset.values())
+    return SWITCHABLE.stream()
         .filter(toolset -> toolset.label().equalsIgnoreCase(label))
         .findFirst()
         .orElseThrow(() -> new IllegalArgumentException("any of " + EVERY_TOOLSET));

@@ -1,6 +1,8 @@
 package dev.weir.cli;
 
+import dev.weir.access.Porter;
 import dev.weir.access.Rights;
+import dev.weir.access.audit.Audit;
 import dev.weir.config.Setting;
 import dev.weir.config.Settings;
 import dev.weir.config.TempFolder;
@@ -9,6 +11,8 @@ import dev.weir.datasets.Datasets;
 import dev.weir.datasets.models.ModelSettings;
 import dev.weir.engine.Engine;
 import dev.weir.engine.EngineSettings;
+import dev.weir.http.HttpDoor;
+import dev.weir.http.HttpSettings;
 import dev.weir.lakehouse.Lakehouse;
 import dev.weir.scratch.Exports;
 import dev.weir.scratch.Scratch;
@@ -21,6 +25,7 @@ import dev.weir.tool.Refusal;
 import dev.weir.tool.Tool;
 import dev.weir.tool.Toolbox;
 import java.io.IOException;
+import java.net.URI;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -44,12 +49,14 @@ public final class Weir implements AutoCloseable {
   private final TempFolder temp;
   private final Store store;
   private final Rights rights;
+  private final Audit audit;
   private final Engine engine;
   private final Lakehouse lakehouse;
   private final Scratch scratch;
   private final Exports exports;
   private final SemanticTools semantic;
   private final DatasetWiring datasets;
+  private volatile URI address;
 
   public Weir(Workspace workspace, Settings settings) {
     this(workspace, settings, InstantSource.system());
@@ -60,7 +67,9 @@ public final class Weir implements AutoCloseable {
     this.settings = settings;
     temp = new TempFolder(settings);
     store = new Store(workspace);
-    rights = new Rights(store);
+    rights = new Rights(store, clock);
+    audit = new Audit(store, settings, clock);
+    address = HttpDoor.address(settings, settings.get(HttpSettings.PORT));
     lakehouse = new Lakehouse(workspace, store, rights);
     engine = new Engine(settings, List.of(workspace.warehouse(), workspace.builds()), temp);
     scratch = new Scratch(settings, store, engine, temp, clock);
@@ -78,7 +87,7 @@ public final class Weir implements AutoCloseable {
             ScratchSettings.ALL,
             GridWiring.SETTINGS,
             ModelSettings.ALL,
-            List.of(TempFolder.PARENT))
+            List.of(TempFolder.PARENT, Audit.DAYS))
         .flatMap(List::stream)
         .toList();
   }
@@ -91,9 +100,18 @@ public final class Weir implements AutoCloseable {
     GridWiring grids = new GridWiring(this, door);
     tools.addAll(grids.tools());
     tools.addAll(new ScratchTools(scratch, exports, grids.sqlAdditions()).tools());
+    return toolbox(tools, door, door.label());
+  }
+
+  /// The tools of platform administrators.
+  public Toolbox adminToolbox(Door door) {
+    return toolbox(AdminWiring.tools(this), door, door.label() + "-admin");
+  }
+
+  private Toolbox toolbox(List<Tool> tools, Door door, String label) {
     return new Toolbox(
         joinNamesakes(ToolSettings.select(tools, settings, door)),
-        rights::usableTools,
+        new Porter(rights, audit, label),
         settings.get(ToolSettings.TIME_LIMIT));
   }
 
@@ -144,6 +162,19 @@ public final class Weir implements AutoCloseable {
     return rights;
   }
 
+  public Audit audit() {
+    return audit;
+  }
+
+  /// How clients reach this workspace's HTTP server: as it runs, or else as it is set up.
+  public URI address() {
+    return address;
+  }
+
+  void servedAt(URI base) {
+    address = base;
+  }
+
   public Lakehouse lakehouse() {
     return lakehouse;
   }
@@ -174,6 +205,7 @@ public final class Weir implements AutoCloseable {
     datasets.close();
     engine.close();
     temp.close();
+    audit.close();
     store.close();
   }
 }

@@ -12,9 +12,14 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.URI;
 import java.net.UnknownHostException;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Executors;
+import java.util.function.Function;
 import org.eclipse.jetty.ee11.servlet.ServletContextHandler;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
@@ -25,31 +30,42 @@ import org.eclipse.jetty.util.thread.QueuedThreadPool;
 
 /// A running HTTP server: MCP, the files that callers export, and a datasets project's REST API.
 public final class HttpDoor implements AutoCloseable {
+  public static final String ADMIN_PATH = "/admin/mcp";
+
+  private static final Set<String> EVERY_ADDRESS = Set.of("0.0.0.0", "[::]");
   private static final int ACCEPT_QUEUE = 1024;
 
   /// Room for SQL in a query string.
   private static final int MOST_HEADER_BYTES = 64 << 10;
 
-  private final McpService service;
+  private final Collection<McpService> services;
   private final CallThreads restThreads = new CallThreads();
   private final Server server;
   private final URI endpoint;
   private final Optional<URI> docs;
   private final boolean isLocal;
 
-  /// Serves no datasets project.
+  /// What is served.
+  ///
+  /// @param services by their paths, of which one is `/mcp`
+  /// @param endpoints made once the server's address is known
+  public record Served(
+      Map<String, McpService> services,
+      Exports exports,
+      Optional<ServedProject> project,
+      Function<Endpoint.Server, List<Endpoint>> endpoints) {}
+
+  /// Serves MCP for users, and their exports.
   public HttpDoor(Settings settings, McpService service, SignIn.Tokens tokens, Exports exports) {
-    this(settings, service, tokens, exports, Optional.empty());
+    this(
+        settings,
+        tokens,
+        new Served(Map.of(HttpTransport.PATH, service), exports, Optional.empty(), _ -> List.of()));
   }
 
   /// Starts serving. Refuses an address or port on which it cannot listen.
-  public HttpDoor(
-      Settings settings,
-      McpService service,
-      SignIn.Tokens tokens,
-      Exports exports,
-      Optional<ServedProject> project) {
-    this.service = service;
+  public HttpDoor(Settings settings, SignIn.Tokens tokens, Served served) {
+    services = served.services().values();
     QueuedThreadPool threads = new QueuedThreadPool();
     threads.setName("http");
     // A request's thread only waits for its call, so there is no need to ration them.
@@ -60,20 +76,15 @@ public final class HttpDoor implements AutoCloseable {
     InetAddress address = resolve(host);
     isLocal = address.isLoopbackAddress();
     int port = listen(address, settings.get(HttpSettings.PORT));
-    URI base =
-        settings
-            .get(HttpSettings.PUBLIC_URL)
-            .orElse(
-                URI.create(
-                    "http://" + (address.isAnyLocalAddress() ? "localhost" : host) + ":" + port));
+    URI base = address(settings, port);
     endpoint = base.resolve(HttpTransport.PATH);
-    docs = project.map(served -> base.resolve(served.path() + DocsPage.PATH));
-    exports.serveAt(base);
+    docs = served.project().map(project -> base.resolve(project.path() + DocsPage.PATH));
+    served.exports().serveAt(base);
 
     SignIn signIn = new SignIn(tokens, base);
     SessionCookie cookie = new SessionCookie(base.getScheme().equals("https"));
     Optional<RestApi> rest =
-        project.map(served -> new RestApi(served, signIn, cookie, restThreads));
+        served.project().map(project -> new RestApi(project, signIn, cookie, restThreads));
     int formBytes = RequestFields.MOST_FORM_BYTES;
     ServletContextHandler context = new ServletContextHandler();
     context.setMaxFormContentSize(formBytes);
@@ -82,15 +93,25 @@ public final class HttpDoor implements AutoCloseable {
             new Routes(
                 new SiteGuard(settings, base, port),
                 signIn,
-                new HttpTransport(service),
-                exports,
-                rest),
+                served,
+                rest,
+                served.endpoints().apply(new Endpoint.Server(base, signIn))),
             "/*")
         .getRegistration()
         .setMultipartConfig(new MultipartConfigElement("", formBytes, formBytes, formBytes));
     server.setHandler(context);
     server.setErrorHandler(new PlainErrors());
     LifeCycle.start(server);
+  }
+
+  /// How clients reach a server with these settings that listens on this port.
+  public static URI address(Settings settings, int port) {
+    String host = settings.get(HttpSettings.HOST);
+    return settings
+        .get(HttpSettings.PUBLIC_URL)
+        .orElse(
+            URI.create(
+                "http://" + (EVERY_ADDRESS.contains(host) ? "localhost" : host) + ":" + port));
   }
 
   private static InetAddress resolve(String host) {
@@ -156,7 +177,9 @@ public final class HttpDoor implements AutoCloseable {
   @Override
   public void close() {
     try {
-      service.stopCalls();
+      for (McpService service : services) {
+        service.stopCalls();
+      }
       restThreads.stop();
     } catch (InterruptedException _) {
       Thread.currentThread().interrupt();

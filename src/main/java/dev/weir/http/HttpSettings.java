@@ -13,7 +13,7 @@ public final class HttpSettings {
   static final Setting<String> HOST =
       Setting.of(
           "host", "The address on which 'weir serve' listens.", "127.0.0.1", HttpSettings::host);
-  static final Setting<Integer> PORT =
+  public static final Setting<Integer> PORT =
       Setting.integer(
           "port", "The port on which 'weir serve' listens; 0 takes any free one.", 8765, 0, 65_535);
   static final Setting<Optional<URI>> PUBLIC_URL =

@@ -1,6 +1,7 @@
 package dev.weir.http;
 
 import dev.weir.access.AccountCode;
+import dev.weir.access.Rights;
 import dev.weir.http.Route.Audience;
 import dev.weir.tool.CallThreads;
 import dev.weir.tool.Caller;
@@ -8,6 +9,7 @@ import dev.weir.tool.CommonCode;
 import dev.weir.tool.Json;
 import dev.weir.tool.Refusal;
 import dev.weir.tool.TimeLimit;
+import dev.weir.tool.Toolset;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -126,6 +128,10 @@ final class RestApi {
   }
 
   private void admit(Audience audience, Caller caller) {
+    Rights.requireLinked(caller);
+    if (!Toolset.DATASETS.isOpenTo(caller)) {
+      throw Refusal.of(CommonCode.FORBIDDEN, "The datasets are no part of your share.");
+    }
     if (caller.equals(Caller.GUEST)
         && (audience == Audience.USERS || audience == Audience.PLATFORM_ADMINS)) {
       throw Refusal.of(

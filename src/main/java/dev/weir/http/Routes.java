@@ -10,8 +10,11 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
@@ -23,19 +26,28 @@ final class Routes extends HttpServlet {
 
   private final transient SiteGuard guard;
   private final transient SignIn signIn;
-  private final transient HttpTransport mcp;
+  private final transient Map<String, HttpTransport> mcp = new HashMap<>();
   private final transient Exports exports;
   private final transient Optional<RestApi> rest;
-  private final transient Set<String> mcpPaths = new HashSet<>(Set.of(HttpTransport.PATH));
+  private final transient List<Endpoint> endpoints;
 
   Routes(
-      SiteGuard guard, SignIn signIn, HttpTransport mcp, Exports exports, Optional<RestApi> rest) {
+      SiteGuard guard,
+      SignIn signIn,
+      HttpDoor.Served served,
+      Optional<RestApi> rest,
+      List<Endpoint> endpoints) {
     this.guard = guard;
     this.signIn = signIn;
-    this.mcp = mcp;
-    this.exports = exports;
+    this.exports = served.exports();
     this.rest = rest;
-    rest.ifPresent(api -> mcpPaths.add(api.project().path() + HttpTransport.PATH));
+    this.endpoints = endpoints;
+    served.services().forEach((path, service) -> mcp.put(path, new HttpTransport(service)));
+    rest.ifPresent(
+        api ->
+            mcp.put(
+                api.project().path() + HttpTransport.PATH,
+                Objects.requireNonNull(mcp.get(HttpTransport.PATH))));
   }
 
   @Override
@@ -56,8 +68,11 @@ final class Routes extends HttpServlet {
   private void lead(HttpServletRequest request, HttpServletResponse response) throws IOException {
     String path = request.getRequestURI();
     boolean isRead = Set.of("GET", "HEAD").contains(request.getMethod());
-    if (mcpPaths.contains(path)) {
-      serveMcp(request, response);
+    Optional<Endpoint> endpoint = endpoints.stream().filter(each -> each.serves(path)).findFirst();
+    if (mcp.containsKey(path)) {
+      serveMcp(mcp.get(path), request, response);
+    } else if (endpoint.isPresent()) {
+      endpoint.get().serve(request, response);
     } else if (rest.isPresent()
         && (path.startsWith(ServedProject.API) || path.startsWith("/project/"))) {
       rest.get().serve(request, response);
@@ -67,7 +82,7 @@ final class Routes extends HttpServlet {
       signIn.describe(HttpTransport.PATH, response);
     } else if (isRead
         && path.startsWith(SignIn.METADATA_PATH)
-        && mcpPaths.contains(path.substring(SignIn.METADATA_PATH.length()))) {
+        && mcp.containsKey(path.substring(SignIn.METADATA_PATH.length()))) {
       signIn.describe(path.substring(SignIn.METADATA_PATH.length()), response);
     } else {
       response.sendError(
@@ -75,14 +90,16 @@ final class Routes extends HttpServlet {
     }
   }
 
-  private void serveMcp(HttpServletRequest request, HttpServletResponse response)
+  private void serveMcp(
+      HttpTransport transport, HttpServletRequest request, HttpServletResponse response)
       throws IOException {
-    Optional<Caller> caller = signIn.caller(SignIn.token(request)).filter(this::isAdmitted);
+    Optional<Caller> caller =
+        signIn.caller(SignIn.token(request)).filter(found -> isAdmitted(found, request));
     if (caller.isEmpty()) {
       signIn.challenge(request, response);
     } else if (request.getMethod().equals("POST")) {
       try {
-        mcp.serve(
+        transport.serve(
             Calls.of(caller.get(), request, response), request, response, HangUps.of(request));
       } catch (Refusal refusal) {
         RestErrors.send(refusal, response);
@@ -95,9 +112,10 @@ final class Routes extends HttpServlet {
     }
   }
 
-  private boolean isAdmitted(Caller caller) {
+  private boolean isAdmitted(Caller caller, HttpServletRequest request) {
     return !caller.equals(Caller.GUEST)
-        || rest.filter(api -> api.project().admitsGuests()).isPresent();
+        || (!request.getRequestURI().equals(HttpDoor.ADMIN_PATH)
+            && rest.filter(api -> api.project().admitsGuests()).isPresent());
   }
 
   /// The token is the credential, as a person opens the link in a browser.

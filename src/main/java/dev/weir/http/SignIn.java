@@ -44,6 +44,11 @@ public final class SignIn {
                     .map(header -> header.matches() ? header.group(1) : ""));
   }
 
+  /// Who the request's credential names. Empty without one, or with a bad one.
+  public Optional<Caller> holder(HttpServletRequest request) {
+    return token(request).flatMap(tokens::holder);
+  }
+
   /// Without a token, a guest. With a bad one, nobody.
   Optional<Caller> caller(Optional<String> token) {
     return token.isPresent() ? tokens.holder(token.get()) : Optional.of(Caller.GUEST);

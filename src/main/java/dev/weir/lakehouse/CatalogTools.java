@@ -56,7 +56,7 @@ public final class CatalogTools {
 
   public CatalogTools(Lakehouse lakehouse, Engine engine, Scratch scratch) {
     this.lakehouse = lakehouse;
-    previews = new Previews(lakehouse, engine, scratch);
+    previews = new Previews(engine, scratch);
   }
 
   public List<Tool> tools() {

@@ -3,16 +3,25 @@ package dev.weir.lakehouse;
 import static dev.weir.tool.CommonCode.INVALID_ARGUMENT;
 import static dev.weir.tool.CommonCode.NOT_FOUND;
 
+import dev.weir.access.Reach;
+import dev.weir.access.Role;
+import dev.weir.access.share.SharedObject;
 import dev.weir.engine.Sandbox;
 import dev.weir.lakehouse.Catalog.Kind;
 import dev.weir.lakehouse.scan.LocalFiles;
+import dev.weir.scratch.Grant;
+import dev.weir.tool.Caller;
 import dev.weir.tool.Refusal;
 import dev.weir.tool.Spelling;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.apache.iceberg.view.ViewMetadata;
 import org.apache.iceberg.view.ViewMetadataParser;
@@ -21,10 +30,14 @@ import org.apache.iceberg.view.ViewMetadataParser;
 public final class Database {
   private final Lakehouse lakehouse;
   private final DatabaseRow row;
+  private final Caller caller;
+  private final Reach reach;
 
-  Database(Lakehouse lakehouse, DatabaseRow row) {
+  Database(Lakehouse lakehouse, DatabaseRow row, Caller caller, Reach reach) {
     this.lakehouse = lakehouse;
     this.row = row;
+    this.caller = caller;
+    this.reach = reach;
   }
 
   public String id() {
@@ -33,6 +46,37 @@ public final class Database {
 
   public String name() {
     return row.name();
+  }
+
+  public Reach reach() {
+    return reach;
+  }
+
+  DatabaseRow row() {
+    return row;
+  }
+
+  /// The caller's right to these objects, for as long as it lasts.
+  public Grant grant(Collection<SharedObject> objects) {
+    Map<SharedObject, Set<ReadGrant.Basis>> shares = new HashMap<>();
+    if (reach instanceof Reach.Shared shared) {
+      objects.forEach(object -> shares.put(object, ReadGrant.Basis.of(shared, object)));
+    }
+    return new ReadGrant(lakehouse, caller, id(), shares);
+  }
+
+  /// Refuses once a grant has ended, so that the rows read meanwhile are discarded.
+  public void requireStill(Grant grant) {
+    if (!grant.holds()) {
+      lakehouse.open(caller, id(), Role.READER);
+      throw notShared();
+    }
+  }
+
+  /// The one answer for what lies outside the caller's shares, and for what is not there.
+  public Refusal notShared() {
+    return Refusal.of(NOT_FOUND, "That is not shared with you from database '%s'.", name())
+        .next("Call list_namespaces, list_tables and list_semantic_models to see what is.");
   }
 
   /// The folders that a worker needs to run this caller's scans.
@@ -46,8 +90,11 @@ public final class Database {
       throw Refusal.of(INVALID_ARGUMENT, "The argument 'namespace' needs at least one part.")
           .next("Call list_namespaces to see them.");
     }
-    List<List<String>> all = catalog(Catalog::namespaces);
+    List<List<String>> all = namespaces();
     if (all.stream().noneMatch(levels -> isWithin(levels, namespace))) {
+      if (reach instanceof Reach.Shared) {
+        throw notShared();
+      }
       throw Refusal.of(
               NOT_FOUND, "Database '%s' has no namespace '%s'.", name(), namespace.dotted())
           .suggesting(
@@ -60,6 +107,12 @@ public final class Database {
 
   /// The table as it is now. Empty if the caller can read no table of that name.
   public Optional<LakeTable> table(TableName name) {
+    return reach.includes(name.asShared(Kind.TABLE)) ? tableForGovernedUse(name) : Optional.empty();
+  }
+
+  /// The table, whether or not it is shared. Only a question under a share's governance may read
+  /// it.
+  public Optional<LakeTable> tableForGovernedUse(TableName name) {
     return catalog(catalog -> catalog.metadataLocation(Kind.TABLE, name))
         .map(location -> lakehouse.tables().get(folder(), name, location));
   }
@@ -70,7 +123,17 @@ public final class Database {
   }
 
   List<TableName> list(Kind kind, Namespace namespace) {
-    return catalog(catalog -> catalog.list(kind, namespace));
+    return catalog(catalog -> catalog.list(kind, namespace)).stream()
+        .filter(name -> reach.includes(name.asShared(kind)))
+        .toList();
+  }
+
+  /// Those that hold something the caller may see. The ones above them exist too.
+  private List<List<String>> namespaces() {
+    return switch (reach) {
+      case Reach.Whole _ -> catalog(Catalog::namespaces);
+      case Reach.Shared shared -> shared.objects().map(SharedObject::namespace).distinct().toList();
+    };
   }
 
   List<Namespace> children(Namespace parent) {
@@ -78,7 +141,7 @@ public final class Database {
       requireNamespace(parent);
     }
     int depth = parent.levels().size() + 1;
-    return catalog(Catalog::namespaces).stream()
+    return namespaces().stream()
         .filter(levels -> levels.size() >= depth && isWithin(levels, parent))
         .map(levels -> new Namespace(levels.subList(0, depth)))
         .distinct()
@@ -93,6 +156,7 @@ public final class Database {
   ViewMetadata requireView(TableName name) {
     String location =
         catalog(catalog -> catalog.metadataLocation(Kind.VIEW, name))
+            .filter(_ -> reach.includes(name.asShared(Kind.VIEW)))
             .orElseThrow(() -> missing(Kind.VIEW, name));
     return ViewMetadataParser.read(new LocalFiles(folder()), location);
   }
@@ -102,6 +166,9 @@ public final class Database {
     if (kind == Kind.TABLE && list(Kind.VIEW, name.namespace()).contains(name)) {
       return Refusal.of(NOT_FOUND, "'%s' is a view, not a table.", name.dotted())
           .next("Call describe_view for its definition.");
+    }
+    if (reach instanceof Reach.Shared) {
+      return notShared();
     }
     return Refusal.of(
             NOT_FOUND,

@@ -2,6 +2,7 @@ package dev.weir.lakehouse;
 
 import static dev.weir.tool.CommonCode.CONFLICT;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.weir.store.Ids;
 import dev.weir.store.Names;
 import dev.weir.store.Transaction;
@@ -66,6 +67,7 @@ record DatabaseRow(
     return new DatabaseRow(id, team, newName, environment, description, status, createdAt);
   }
 
+  @CanIgnoreReturnValue
   DatabaseRow ready() {
     if (!status.equals(READY)) {
       throw Refusal.of(CONFLICT, "Database '%s' is being deleted, and serves nothing.", name)

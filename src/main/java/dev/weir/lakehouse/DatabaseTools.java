@@ -157,7 +157,7 @@ public final class DatabaseTools {
 
   /// The row goes last, so that files are never left without one.
   private Deleted delete(Call call, DeleteRequest request) throws IOException {
-    DatabaseRow row = lakehouse.authorize(call.caller(), request.database, Role.ADMIN);
+    DatabaseRow row = lakehouse.authorize(call.caller(), request.database, Role.ADMIN).row();
     int marked =
         lakehouse
             .store()

@@ -1,11 +1,13 @@
 package dev.weir.lakehouse;
 
 import static dev.weir.tool.CommonCode.CONFLICT;
+import static dev.weir.tool.CommonCode.FORBIDDEN;
 import static dev.weir.tool.CommonCode.NOT_FOUND;
 import static java.util.stream.Collectors.joining;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.weir.access.Membership;
+import dev.weir.access.Reach;
 import dev.weir.access.Rights;
 import dev.weir.access.Role;
 import dev.weir.config.Workspace;
@@ -34,7 +36,9 @@ public final class Lakehouse {
   /// An unknown database and someone else's get the same refusal.
   @CanIgnoreReturnValue
   public Database open(Caller caller, String databaseId, Role needed) {
-    return new Database(this, authorize(caller, databaseId, needed).ready());
+    Database database = authorize(caller, databaseId, needed);
+    database.row().ready();
+    return database;
   }
 
   /// For the command line, where a database goes by its name. An id works too.
@@ -48,26 +52,57 @@ public final class Lakehouse {
                             Spelling.closest(
                                 name, visibleTo(caller).stream().map(DatabaseRow::name).toList()))
                         .next("'weir call list_databases' lists them, and 'weir load' makes one."));
-    return new Database(this, row.ready());
+    return open(caller, row.id(), Role.READER);
   }
 
-  /// Whether the caller may still read the database. What was read from it ends when this does.
+  /// Whether the caller may still read all of the database.
   public boolean mayRead(Caller caller, String databaseId) {
+    return reach(caller, databaseId).filter(Reach.Whole.class::isInstance).isPresent();
+  }
+
+  /// What the caller may still read of the database.
+  Optional<Reach> reach(Caller caller, String databaseId) {
     return store
         .read(control -> DatabaseRow.find(control, databaseId))
         .filter(row -> row.status().equals(DatabaseRow.READY))
-        .flatMap(row -> rights.membership(caller, row.team()))
-        .isPresent();
+        .flatMap(row -> rights.reach(caller, row.id(), row.team()));
+  }
+
+  /// For a platform administrator, who may browse and manage the databases of every team. Also
+  /// gives one that is being deleted.
+  Database administer(Caller caller, String databaseId) {
+    rights.requirePlatformAdmin(caller);
+    DatabaseRow row = row(databaseId);
+    return new Database(
+        this, row, caller, new Reach.Whole(new Membership(row.team(), "", Role.ADMIN)));
   }
 
   /// Also gives a database that is being deleted.
-  DatabaseRow authorize(Caller caller, String databaseId, Role needed) {
-    DatabaseRow row =
-        store
-            .read(control -> DatabaseRow.find(control, databaseId))
-            .orElseThrow(Lakehouse::unknownDatabase);
-    rights.membership(caller, row.team()).orElseThrow(Lakehouse::unknownDatabase).require(needed);
-    return row;
+  Database authorize(Caller caller, String databaseId, Role needed) {
+    DatabaseRow row = row(databaseId);
+    Reach reach =
+        rights.reach(caller, row.id(), row.team()).orElseThrow(Lakehouse::unknownDatabase);
+    switch (reach) {
+      case Reach.Whole(Membership membership) -> membership.require(needed);
+      case Reach.Shared shared when needed != Role.READER -> throw readOnly(row, shared);
+      case Reach.Shared _ -> {}
+    }
+    return new Database(this, row, caller, reach);
+  }
+
+  static Refusal readOnly(DatabaseRow row, Reach.Shared reach) {
+    return Refusal.of(
+        FORBIDDEN,
+        "Database '%s' is shared with you read-only. Only its owning team, '%s', can change or"
+            + " manage it.",
+        row.name(),
+        reach.owner());
+  }
+
+  private DatabaseRow row(String databaseId) {
+    return store
+        .read(control -> DatabaseRow.find(control, databaseId))
+        .orElseThrow(Lakehouse::unknownDatabase);
   }
 
   List<DatabaseRow> visibleTo(Caller caller) {

@@ -4,13 +4,13 @@ import static dev.weir.tool.CommonCode.INVALID_ARGUMENT;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.weir.access.Role;
 import dev.weir.engine.Engine;
 import dev.weir.engine.QueryFailure;
 import dev.weir.engine.Result;
 import dev.weir.engine.Session;
 import dev.weir.engine.Sql;
 import dev.weir.engine.Workload;
+import dev.weir.scratch.Grant;
 import dev.weir.scratch.Origin;
 import dev.weir.scratch.Scratch;
 import dev.weir.table.Value;
@@ -27,7 +27,7 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
 /// Shows a table's first rows.
-record Previews(Lakehouse lakehouse, Engine engine, Scratch scratch) {
+record Previews(Engine engine, Scratch scratch) {
   private static final int MOST_COLUMNS = 50;
   private static final int LONGEST_CELL = 512;
   private static final Pattern SNAPSHOT_ID = Pattern.compile("\\d{1,19}");
@@ -57,8 +57,8 @@ record Previews(Lakehouse lakehouse, Engine engine, Scratch scratch) {
     } catch (QueryFailure failure) {
       throw failure.withheld();
     }
-    // Access that was lost while the rows were read discards them.
-    lakehouse.open(call.caller(), database.id(), Role.READER);
+    Grant grant = database.grant(List.of(name.asSharedTable()));
+    database.requireStill(grant);
     List<List<Value>> rows = result.rows().rows();
     return new Preview(
         columns,
@@ -68,10 +68,7 @@ record Previews(Lakehouse lakehouse, Engine engine, Scratch scratch) {
         columns.size() < table.schema().columns().size(),
         rows.stream().flatMap(List::stream).anyMatch(cell -> isLong(text(cell))),
         result.hasMore(),
-        scratch.keep(
-            call,
-            result.rows(),
-            Origin.of("preview_rows", new ReadGrant(lakehouse, call.caller(), database.id()))));
+        scratch.keep(call, result.rows(), Origin.of("preview_rows", grant)));
   }
 
   private static long parse(String snapshotId) {

@@ -1,12 +1,50 @@
 package dev.weir.lakehouse;
 
+import dev.weir.access.Reach;
+import dev.weir.access.share.Governance;
+import dev.weir.access.share.SharedObject;
 import dev.weir.scratch.Grant;
 import dev.weir.tool.Caller;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
-/// A caller's right to read a database, on which scratch tables made from it rest.
-public record ReadGrant(Lakehouse lakehouse, Caller caller, String databaseId) implements Grant {
+/// A caller's right to read these objects, on which scratch tables made from them rest. What was
+/// read under a share ends with that share, even if another grants the same later.
+///
+/// @param sharesByObject empty for a member of the owning team
+record ReadGrant(
+    Lakehouse lakehouse,
+    Caller caller,
+    String databaseId,
+    Map<SharedObject, Set<Basis>> sharesByObject)
+    implements Grant {
+
+  /// A share, on the terms that it had.
+  record Basis(String share, Optional<Governance> governance) {
+    static Set<Basis> of(Reach.Shared reach, SharedObject object) {
+      return reach.naming(object).stream()
+          .map(share -> new Basis(share.id(), share.governance()))
+          .collect(Collectors.toUnmodifiableSet());
+    }
+  }
+
   @Override
   public boolean holds() {
-    return lakehouse.mayRead(caller, databaseId);
+    return lakehouse.reach(caller, databaseId).filter(this::isWithin).isPresent();
+  }
+
+  private boolean isWithin(Reach now) {
+    return switch (now) {
+      case Reach.Whole _ -> true;
+      case Reach.Shared shared ->
+          !sharesByObject.isEmpty()
+              && sharesByObject.entrySet().stream()
+                  .noneMatch(
+                      then ->
+                          Collections.disjoint(then.getValue(), Basis.of(shared, then.getKey())));
+    };
   }
 }

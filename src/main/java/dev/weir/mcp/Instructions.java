@@ -14,6 +14,14 @@ public final class Instructions {
       was wrong and what would work: follow it. Pass on any warning in an answer.\
       """;
 
+  public static final String FOR_ADMINISTRATORS =
+"""
+Administers Weir: teams, users and their roles, databases and shares. Start with get_overview. \
+Arguments named team, database, user and share take ids, which the list tools give. No tool here \
+returns a table's rows. Ask the user before you delete, revoke or move anything. A refusal says \
+what was wrong and what would work.\
+""";
+
   private Instructions() {}
 
   public static String about(Collection<Toolset> toolsets) {
@@ -62,7 +70,7 @@ parameters for the options below it. For totals use sql_query, never one page.\
                       + " ask query_semantic_model again rather than summing or averaging its"
                       + " rows."
                   : "");
-      case MANAGE -> throw new IllegalArgumentException("Its tools explain themselves");
+      case MANAGE, ADMIN -> throw new IllegalArgumentException("Its tools explain themselves");
     };
   }
 }

@@ -2,8 +2,6 @@ package dev.weir.scratch;
 
 import dev.weir.store.Store;
 import dev.weir.tool.Caller;
-import dev.weir.tool.CommonCode;
-import dev.weir.tool.Refusal;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -26,18 +24,22 @@ final class HandleNumbers {
   }
 
   synchronized String take() {
-    if (caller instanceof Caller.User && next == reservedUpTo) {
+    if ((caller instanceof Caller.User || caller instanceof Caller.Outsider)
+        && next == reservedUpTo) {
       reservedUpTo =
           store
               .write(
                   database ->
                       database.first(
                           row -> row.getLong(1),
-                          "UPDATE users SET next_handle = next_handle + ? WHERE id = ? RETURNING"
-                              + " next_handle",
-                          BLOCK,
-                          caller.id()))
-              .orElseThrow(() -> Refusal.of(CommonCode.FORBIDDEN, "Your user has been removed."));
+"""
+INSERT INTO handle_numbers VALUES (?1, ?2)
+ON CONFLICT (caller_id) DO UPDATE SET next_number = handle_numbers.next_number + ?2
+RETURNING next_number
+""",
+                          caller.id(),
+                          BLOCK))
+              .orElseThrow();
       next = reservedUpTo - BLOCK;
     }
     return PREFIX + next++;
@@ -57,7 +59,7 @@ final class HandleNumbers {
                     database ->
                         database.first(
                             row -> row.getLong(1),
-                            "SELECT next_handle FROM users WHERE id = ?",
+                            "SELECT next_number FROM handle_numbers WHERE caller_id = ?",
                             caller.id()))
                 .orElse(0L);
     return Long.parseLong(handle.group(1)) < taken;

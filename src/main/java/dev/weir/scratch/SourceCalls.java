@@ -10,6 +10,7 @@ import dev.weir.table.Value;
 import dev.weir.tool.Call;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
+import dev.weir.tool.Toolset;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -113,6 +114,10 @@ final class SourceCalls {
             source.name(),
             argument.get(0).unquoted());
       }
+    }
+    if (!Toolset.GRIDS.isOpenTo(call.caller())) {
+      throw Refusal.of(
+          CommonCode.FORBIDDEN, "%s reads files, which are no part of your share.", source.name());
     }
     Table table =
         source.reader().read(call, new TableSource.Arguments(positional, named), warnings::add);

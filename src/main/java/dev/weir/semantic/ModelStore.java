@@ -68,9 +68,13 @@ final class ModelStore {
                         + " entity_version to replace it.");
           }
           long next = current.orElse(0L) + 1;
-          control.update("DELETE FROM semantic_models" + WHERE, key(id));
+          // The row stays, as shares refer to it.
           control.update(
-              "INSERT INTO semantic_models VALUES (?, ?, ?, ?, ?, ?)",
+"""
+INSERT INTO semantic_models VALUES (?, ?, ?, ?, ?, ?)
+ON CONFLICT (database_id, namespace, name) DO UPDATE SET entity_version = excluded.entity_version,
+  revision = excluded.revision, document = excluded.document
+""",
               id.database(),
               id.namespace().dotted(),
               id.name(),

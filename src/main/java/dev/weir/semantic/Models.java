@@ -58,6 +58,9 @@ final class Models {
       throws IOException, InterruptedException {
     Database database = lakehouse.open(caller, databaseId, Role.READER);
     ModelId id = new ModelId(database.id(), new Namespace(namespace), name);
+    if (!database.reach().includes(id.asShared())) {
+      throw database.notShared();
+    }
     Compiled compiled =
         byRevision
             .get()

@@ -1,12 +1,10 @@
 package dev.weir.semantic;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.weir.access.Role;
+import dev.weir.access.share.SharedObject;
 import dev.weir.engine.Result;
 import dev.weir.engine.Sandbox;
 import dev.weir.engine.Sql;
-import dev.weir.lakehouse.Lakehouse;
-import dev.weir.lakehouse.ReadGrant;
 import dev.weir.scratch.Origin;
 import dev.weir.scratch.Scratch;
 import dev.weir.semantic.duckdb.DuckDbRunner;
@@ -99,19 +97,15 @@ final class Questions {
       List<T> shown, boolean isTruncated, String handle, Sql sql, List<String> warnings) {}
 
   private final Models models;
-  private final Lakehouse lakehouse;
+
   private final DuckDbRunner runner;
   private final Scratch scratch;
   private final InstantSource clock;
 
-  Questions(
-      Models models,
-      Lakehouse lakehouse,
-      DuckDbRunner runner,
-      Scratch scratch,
-      InstantSource clock) {
+  Questions(Models models, DuckDbRunner runner, Scratch scratch, InstantSource clock) {
+
     this.models = models;
-    this.lakehouse = lakehouse;
+
     this.runner = runner;
     this.scratch = scratch;
     this.clock = clock;
@@ -144,7 +138,7 @@ final class Questions {
             planned.sought(),
             RowLimit.of(request.limit(), DEFAULT_ROWS),
             row -> row,
-            origin(QUERY_TOOL, call, opened).withNotAdditive(notAdditive));
+            origin(QUERY_TOOL, opened, planned.plan()).withNotAdditive(notAdditive));
 
     Map<String, List<String>> paths = new LinkedHashMap<>();
     planned.dimensions().forEach(dimension -> paths.put(dimension.name(), dimension.path()));
@@ -197,7 +191,7 @@ final class Questions {
             List.of(),
             RowLimit.of(request.limit(), DEFAULT_VALUES),
             row -> new Counted(row.getFirst(), row.getLast()),
-            origin(VALUES_TOOL, call, opened));
+            origin(VALUES_TOOL, opened, plan));
     return new ValuesAnswer(
         opened.id(),
         request.field(),
@@ -231,8 +225,14 @@ final class Questions {
                     .next("Give an IANA name, such as Europe/Amsterdam."));
   }
 
-  private Origin origin(String tool, Call call, Models.Opened opened) {
-    return Origin.of(tool, new ReadGrant(lakehouse, call.caller(), opened.database().id()));
+  private static Origin origin(String tool, Models.Opened opened, Plan plan) {
+    Stream<SharedObject> tables =
+        plan.sides()
+            .flatMap(Plan.Side::sources)
+            .map(source -> source.table().name().asSharedTable());
+    return Origin.of(
+        tool,
+        opened.database().grant(Stream.concat(Stream.of(opened.id().asShared()), tables).toList()));
   }
 
   private <T> Head<T> run(
@@ -246,8 +246,7 @@ final class Questions {
       throws IOException, InterruptedException {
     Sandbox sandbox = opened.database().sandbox();
     DuckDbRunner.Ran ran = runner.run(call, sandbox, plan, sought, limit.rows());
-    // Access that was lost while the rows were read discards them.
-    lakehouse.open(call.caller(), opened.database().id(), Role.READER);
+    origin.grants().forEach(opened.database()::requireStill);
     Result result = ran.result();
     List<T> shown = limit.head(result.rows(), form);
     return new Head<>(

@@ -61,7 +61,7 @@ public final class SemanticTools {
     store = new ModelStore(control);
     models = new Models(lakehouse, store, engine);
     publisher = new Publisher(store, engine);
-    questions = new Questions(models, lakehouse, new DuckDbRunner(engine), scratch, clock);
+    questions = new Questions(models, new DuckDbRunner(engine), scratch, clock);
   }
 
   public Publisher publisher() {
@@ -133,6 +133,9 @@ public final class SemanticTools {
         database.id(),
         namespace,
         store.names(database.id(), namespace).stream()
+            .filter(
+                name ->
+                    database.reach().shows(new ModelId(database.id(), namespace, name).asShared()))
             .map(name -> new Listed(name, namespace))
             .toList());
   }

@@ -5,6 +5,8 @@ public enum Effect {
   READS,
   CREATES,
   UPDATES,
+  /// An update that takes something away from someone.
+  MOVES,
   DELETES;
 
   public boolean isReadOnly() {
@@ -12,10 +14,10 @@ public enum Effect {
   }
 
   public boolean isIdempotent() {
-    return this == READS || this == UPDATES;
+    return this == READS || this == UPDATES || this == MOVES;
   }
 
   public boolean isDestructive() {
-    return this == DELETES;
+    return this == MOVES || this == DELETES;
   }
 }

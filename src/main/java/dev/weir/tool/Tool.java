@@ -19,6 +19,7 @@ public record Tool(
     Toolset toolset,
     String description,
     Effect effect,
+    Audience audience,
     ObjectNode inputSchema,
     Optional<ObjectNode> outputSchema,
     Handler<JsonNode> handler) {
@@ -54,7 +55,13 @@ public record Tool(
 
   /// Clients check each answer against the schema, so it must hold for all of them.
   public Tool withOutputSchema(ObjectNode schema) {
-    return new Tool(name, toolset, description, effect, inputSchema, Optional.of(schema), handler);
+    return new Tool(
+        name, toolset, description, effect, audience, inputSchema, Optional.of(schema), handler);
+  }
+
+  /// For a tool whose toolset and effect do not tell who can use it.
+  public Tool listedTo(Audience users) {
+    return new Tool(name, toolset, description, effect, users, inputSchema, outputSchema, handler);
   }
 
   /// One tool with two meanings: this one's when `argument` is given, else that of `other`.
@@ -70,6 +77,7 @@ public record Tool(
         toolset,
         both,
         effect,
+        audience,
         schema,
         Optional.empty(),
         (call, arguments) -> {
@@ -110,6 +118,7 @@ public record Tool(
           toolset,
           description,
           effect,
+          Audience.usualFor(toolset, effect),
           type.schema(),
           Optional.empty(),
           (call, arguments) -> handler.handle(call, type.decode(arguments)));

@@ -6,38 +6,52 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
-import java.util.function.Predicate;
 import tools.jackson.databind.JsonNode;
 
 /// The tools of one server. Every door lists and calls them through here.
 public final class Toolbox {
 
   private final Map<String, Tool> tools = new LinkedHashMap<>();
-  private final Function<Caller, Predicate<Tool>> usable;
+  private final Doorkeeper doorkeeper;
   private final TimeLimit timeLimit;
 
-  /// `usable` only shortens a caller's list. A tool left off it can still be called, so each
-  /// handler checks rights itself.
-  public Toolbox(List<Tool> tools, Function<Caller, Predicate<Tool>> usable, Duration timeLimit) {
+  public Toolbox(List<Tool> tools, Doorkeeper doorkeeper, Duration timeLimit) {
     for (Tool tool : tools) {
       if (this.tools.put(tool.name(), tool) != null) {
         throw new IllegalArgumentException("Two tools are named " + tool.name());
       }
     }
-    this.usable = usable;
+    this.doorkeeper = doorkeeper;
     this.timeLimit = new TimeLimit(timeLimit);
   }
 
   public List<Tool> listedFor(Caller caller) {
     return tools.values().stream()
         .filter(tool -> tool.toolset().isOpenTo(caller))
-        .filter(usable.apply(caller))
+        .filter(doorkeeper.listedTo(caller))
         .toList();
+  }
+
+  /// Whoever asks.
+  public List<Tool> all() {
+    return List.copyOf(tools.values());
   }
 
   /// Runs a tool on this thread. Interrupting the thread cancels the call.
   public Outcome call(Call call, String name, JsonNode arguments) {
+    long start = System.nanoTime();
+    Call counted = new Call(call.caller(), call.progress(), call.headers());
+    Outcome outcome = run(counted, name, arguments);
+    doorkeeper.note(
+        counted,
+        tools.containsKey(name) ? name : "(unknown)",
+        arguments,
+        outcome,
+        Duration.ofNanos(System.nanoTime() - start));
+    return outcome;
+  }
+
+  private Outcome run(Call call, String name, JsonNode arguments) {
     try {
       return timeLimit.run(
           name, () -> written(tool(call.caller(), name).handler().handle(call, arguments)));
@@ -60,6 +74,7 @@ public final class Toolbox {
           .suggesting(Spelling.closest(name, names))
           .next("The tools are: %s.", String.join(", ", names));
     }
+    doorkeeper.admit(caller, tool);
     return tool;
   }
 }

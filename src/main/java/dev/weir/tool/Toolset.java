@@ -9,11 +9,17 @@ public enum Toolset {
   MANAGE,
   DATASETS,
   GRIDS,
-  SCRATCH;
+  SCRATCH,
+  /// Served apart from the others, some of whose names it shares.
+  ADMIN;
 
-  /// For a guest, no tool exists but those of the datasets.
-  boolean isOpenTo(Caller caller) {
-    return this == DATASETS || !(caller instanceof Caller.Guest);
+  /// Whether these tools exist at all for such a caller.
+  public boolean isOpenTo(Caller caller) {
+    return switch (caller) {
+      case Caller.Owner _, Caller.User _, Caller.Unlinked _ -> true;
+      case Caller.Guest _ -> this == DATASETS;
+      case Caller.Outsider _ -> this == CATALOG || this == SEMANTIC || this == SCRATCH;
+    };
   }
 
   public String label() {

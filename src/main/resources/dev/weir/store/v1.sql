@@ -10,6 +10,7 @@ CREATE TABLE teams (
 -- Its id is fixed, so that it is the same before and after the workspace's first write.
 INSERT INTO teams VALUES ('team-00000000000000000000000000000000', 'default', '', unixepoch() * 1000);
 
+-- The id of a person starts with portal-, and that of a service account with svc-.
 CREATE TABLE users (
   id TEXT PRIMARY KEY,
   name TEXT NOT NULL UNIQUE COLLATE NOCASE,
@@ -20,16 +21,31 @@ CREATE TABLE users (
   -- Null for a user who signs in by key alone.
   password_hash TEXT,
   password_set_at BIGINT,
-  -- The first number for a scratch table that no process has reserved.
-  next_handle BIGINT NOT NULL DEFAULT 0,
   created_at BIGINT NOT NULL
 );
 
 CREATE TABLE memberships (
   user_id TEXT NOT NULL REFERENCES users ON DELETE CASCADE,
-  team_id TEXT NOT NULL REFERENCES teams,
+  team_id TEXT NOT NULL REFERENCES teams ON DELETE CASCADE,
   role TEXT NOT NULL CHECK (role IN ('reader', 'writer', 'admin')),
   PRIMARY KEY (user_id, team_id)
+);
+
+-- The account at an OIDC issuer with which a user signs in.
+CREATE TABLE identities (
+  user_id TEXT PRIMARY KEY REFERENCES users ON DELETE CASCADE,
+  issuer TEXT NOT NULL,
+  -- Null until the account has been made.
+  subject TEXT,
+  -- Whether Weir made the account.
+  is_managed BOOLEAN NOT NULL,
+  UNIQUE (issuer, subject)
+);
+
+-- For each caller, the first number for a scratch table that no process has reserved.
+CREATE TABLE handle_numbers (
+  caller_id TEXT PRIMARY KEY,
+  next_number BIGINT NOT NULL
 );
 
 CREATE TABLE api_keys (
@@ -58,6 +74,75 @@ CREATE TABLE databases (
   created_at BIGINT NOT NULL,
   UNIQUE (team_id, environment, name)
 );
+
+CREATE TABLE shares (
+  id TEXT PRIMARY KEY,
+  database_id TEXT NOT NULL REFERENCES databases ON DELETE CASCADE,
+  name TEXT NOT NULL,
+  team_id TEXT REFERENCES teams ON DELETE SET NULL,
+  -- Both are null without an outside party.
+  client_id TEXT UNIQUE,
+  secret_sha256 TEXT,
+  description TEXT NOT NULL,
+  recipient TEXT NOT NULL,
+  contact TEXT NOT NULL,
+  is_listed BOOLEAN NOT NULL,
+  -- A JSON list, as it was saved. What is granted stands in shared_tables and shared_models.
+  objects TEXT NOT NULL,
+  -- A JSON object, for a share of answers alone.
+  governance TEXT,
+  expires_at BIGINT,
+  created_at BIGINT NOT NULL,
+  created_by TEXT NOT NULL,
+  UNIQUE (database_id, name)
+);
+
+CREATE INDEX shares_by_team ON shares (team_id);
+
+CREATE TABLE shared_tables (
+  share_id TEXT NOT NULL REFERENCES shares ON DELETE CASCADE,
+  database_id TEXT NOT NULL,
+  namespace TEXT NOT NULL,
+  name TEXT NOT NULL,
+  kind TEXT NOT NULL CHECK (kind IN ('table', 'view')),
+  PRIMARY KEY (share_id, namespace, name),
+  FOREIGN KEY (database_id, namespace, name) REFERENCES iceberg_tables
+    ON UPDATE CASCADE ON DELETE CASCADE
+);
+
+CREATE TABLE shared_models (
+  share_id TEXT NOT NULL REFERENCES shares ON DELETE CASCADE,
+  database_id TEXT NOT NULL,
+  namespace TEXT NOT NULL,
+  name TEXT NOT NULL,
+  PRIMARY KEY (share_id, namespace, name),
+  FOREIGN KEY (database_id, namespace, name) REFERENCES semantic_models ON DELETE CASCADE
+);
+
+CREATE TABLE share_tokens (
+  sha256 TEXT PRIMARY KEY,
+  share_id TEXT NOT NULL REFERENCES shares ON DELETE CASCADE,
+  expires_at BIGINT NOT NULL
+);
+
+CREATE INDEX share_tokens_by_share ON share_tokens (share_id, expires_at);
+
+-- It refers to nothing, as it outlives what it names.
+CREATE TABLE audit (
+  id INTEGER PRIMARY KEY,
+  at BIGINT NOT NULL,
+  caller_id TEXT NOT NULL,
+  caller_name TEXT NOT NULL,
+  door TEXT NOT NULL,
+  action TEXT NOT NULL,
+  -- A JSON object.
+  objects TEXT NOT NULL,
+  outcome TEXT NOT NULL,
+  row_count BIGINT,
+  micros BIGINT NOT NULL
+);
+
+CREATE INDEX audit_by_time ON audit (at);
 
 CREATE TABLE semantic_models (
   database_id TEXT NOT NULL REFERENCES databases ON DELETE CASCADE,

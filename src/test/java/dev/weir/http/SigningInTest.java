@@ -17,6 +17,7 @@ import dev.weir.testing.WeirProcess;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
@@ -317,7 +318,9 @@ class SigningInTest extends SignInFixture {
     Visitor browser = browser(loggedIn);
     assertThat(browser.get(BASE + "/dataset/my-shop").ok().at("/data/0/shop").asString())
         .isEqualTo("south");
-    assertThat(new Rights(site.store()).teams(new Users(site.store()).named("bo@example.com")))
+    assertThat(
+            new Rights(site.store(), InstantSource.system())
+                .teams(new Users(site.store()).named("bo@example.com")))
         .isEmpty();
 
     root.send("PUT", bo, "{access_level: 'admin', custom_fields: {years: 4}}").ok();

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 import dev.weir.tool.Call;
 import dev.weir.tool.Caller;
 import dev.weir.tool.Doc;
+import dev.weir.tool.Doorkeeper;
 import dev.weir.tool.Effect;
 import dev.weir.tool.Json;
 import dev.weir.tool.Tool;
@@ -22,6 +23,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.Predicate;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.databind.JacksonSerializable;
 import tools.jackson.databind.JsonNode;
@@ -99,7 +101,12 @@ public final class Probes {
     return new McpService(
         new Toolbox(
             tools,
-            caller -> tool -> caller.equals(Caller.OWNER) || !tool.name().equals("crash"),
+            new Doorkeeper() {
+              @Override
+              public Predicate<Tool> listedTo(Caller caller) {
+                return tool -> caller.equals(Caller.OWNER) || !tool.name().equals("crash");
+              }
+            },
             Duration.ofMinutes(2)),
         "1.2.3",
         "Probe away.");

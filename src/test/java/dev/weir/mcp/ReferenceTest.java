@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.EnumSet;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -42,7 +43,7 @@ class ReferenceTest {
         """
             .formatted(tools.size(), bytes(tools)));
     page.append(row("Toolset", "Bytes, alone", "Tools")).append(row("---", "---:", "---"));
-    for (Toolset toolset : Toolset.values()) {
+    for (Toolset toolset : EnumSet.complementOf(EnumSet.of(Toolset.ADMIN))) {
       JsonNode own =
           ToolListTest.list(folder, Map.of("allow_delete", "true", "toolsets", toolset.label()));
       String links =

@@ -12,6 +12,7 @@ import dev.weir.table.Value;
 import dev.weir.testing.Agent;
 import dev.weir.testing.TestWeir;
 import dev.weir.tool.Caller;
+import dev.weir.tool.Doorkeeper;
 import dev.weir.tool.Outcome;
 import dev.weir.tool.Progress;
 import dev.weir.tool.Toolbox;
@@ -139,7 +140,7 @@ class LifetimeTest {
           new Agent(
               new Toolbox(
                   weir.owner().toolbox().listedFor(Caller.OWNER),
-                  _ -> _ -> true,
+                  Doorkeeper.ABSENT,
                   Duration.ofMinutes(2)),
               weir.owner().call());
       patient.ask("run_sql", "{sql: 'CREATE TEMP TABLE large AS FROM range(10000)'}");

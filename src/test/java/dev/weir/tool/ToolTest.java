@@ -115,6 +115,7 @@ class ToolTest {
 
   private static Agent agentWith(Tool tool) {
     return new Agent(
-        new Toolbox(List.of(tool), _ -> _ -> true, Duration.ofMinutes(1)), Call.by(Caller.OWNER));
+        new Toolbox(List.of(tool), Doorkeeper.ABSENT, Duration.ofMinutes(1)),
+        Call.by(Caller.OWNER));
   }
 }

@@ -1,0 +1,96 @@
+package dev.weir.access.audit;
+
+import dev.weir.store.Store;
+import dev.weir.store.Transaction;
+import dev.weir.tool.Json;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import tools.jackson.core.type.TypeReference;
+
+/// The audit trail as the control database holds it.
+public record AuditTable(Store store) {
+  /// Which records are wanted.
+  ///
+  /// @param caller a name or an id
+  /// @param object any of the things that the call named
+  public record Search(
+      Instant since,
+      Optional<String> caller,
+      Optional<String> action,
+      Optional<String> object,
+      boolean wantsRefusalsOnly,
+      int limit) {}
+
+  /// The newest first.
+  public List<AuditRecord> find(Search search) {
+    return store.read(
+        control ->
+            control.list(
+                AuditTable::read,
+                """
+                SELECT * FROM audit WHERE at >= ?1
+                  AND (?2 IS NULL OR caller_id = ?2 OR lower(caller_name) = lower(?2))
+                  AND (?3 IS NULL OR action = ?3)
+                  AND (?4 IS NULL OR ?4 IN (SELECT value FROM json_each(objects)))
+                  AND (NOT ?5 OR outcome <> 'ok')
+                ORDER BY at DESC, id DESC LIMIT ?6
+                """,
+                search.since().toEpochMilli(),
+                search.caller().orElse(null),
+                search.action().orElse(null),
+                search.object().orElse(null),
+                search.wantsRefusalsOnly(),
+                search.limit()));
+  }
+
+  /// Also removes some of the records from before `keptFrom`: more than it adds, but not so many
+  /// that other writers wait.
+  void add(List<AuditRecord> records, Instant keptFrom) {
+    store.write(
+        control -> {
+          records.forEach(each -> insert(control, each));
+          return control.update(
+              "DELETE FROM audit WHERE id IN (SELECT id FROM audit WHERE at < ? LIMIT ?)",
+              keptFrom.toEpochMilli(),
+              records.size() + 10_000);
+        });
+  }
+
+  private static void insert(Transaction control, AuditRecord record) {
+    control.update(
+        """
+        INSERT INTO audit (at, caller_id, caller_name, door, action, objects, outcome, row_count, micros)
+        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+        """,
+        record.at().toEpochMilli(),
+        record.callerId(),
+        record.callerName(),
+        record.door(),
+        record.action(),
+        Json.MAPPER.writeValueAsString(record.objects()),
+        record.outcome(),
+        record.rows().isPresent() ? record.rows().getAsLong() : null,
+        record.micros());
+  }
+
+  private static AuditRecord read(ResultSet row) throws SQLException {
+    return new AuditRecord(
+        Instant.ofEpochMilli(row.getLong("at")),
+        row.getString("caller_id"),
+        row.getString("caller_name"),
+        row.getString("door"),
+        row.getString("action"),
+        Json.MAPPER.readValue(
+            row.getString("objects"), new TypeReference<LinkedHashMap<String, String>>() {}),
+        row.getString("outcome"),
+        row.getObject("row_count") == null
+            ? OptionalLong.empty()
+            : OptionalLong.of(row.getLong("row_count")),
+        row.getLong("micros"));
+  }
+}

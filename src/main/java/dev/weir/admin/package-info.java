@@ -1,0 +1,5 @@
+/// The tools with which platform administrators manage teams and users.
+@NullMarked
+package dev.weir.admin;
+
+import org.jspecify.annotations.NullMarked;
