@@ -32,6 +32,11 @@ public record Workspace(Path root) {
     return state().resolve("builds");
   }
 
+  /// Where copies of the data files on S3 are kept.
+  public Path cache() {
+    return state().resolve("cache");
+  }
+
   /// Makes the state folder, private to its owner, if it is not there yet.
   public void createState() throws IOException {
     Files.createDirectories(root);

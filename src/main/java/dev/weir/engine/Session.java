@@ -4,6 +4,8 @@ import dev.weir.table.Table;
 import dev.weir.tool.Progress;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 
@@ -18,6 +20,7 @@ public final class Session implements AutoCloseable {
   private final long mostWholeBytes;
   private final Progress progress;
   private final Runnable release;
+  private final List<RemoteFile.Held> held = new ArrayList<>();
 
   Session(
       Worker worker,
@@ -41,14 +44,14 @@ public final class Session implements AutoCloseable {
   }
 
   public Result query(Sql sql, int mostRows, long mostBytes) throws InterruptedException {
-    return worker.ask(new Request.Run(instance.id(), sql, mostRows, mostBytes, budget), progress);
+    return run(sql, new Request.Run(instance.id(), sql, mostRows, mostBytes, budget), progress);
   }
 
   /// All the rows of a query, up to the memory of one query. A large result is kept off the heap,
   /// and is read fastest by [Table#row].
   public Table whole(Sql sql) throws IOException, InterruptedException {
     Result result =
-        worker.ask(new Request.RunWhole(instance.id(), sql, mostWholeBytes, budget), progress);
+        run(sql, new Request.RunWhole(instance.id(), sql, mostWholeBytes, budget), progress);
     return result.hasMore()
         ? new PackedTable(result.rows().columns(), worker.folderOf(instance))
         : result.rows();
@@ -61,12 +64,14 @@ public final class Session implements AutoCloseable {
   /// Runs a statement, and `check` ten times a second while it lasts. If that throws, the statement
   /// is stopped.
   public void execute(Sql sql, Runnable check) throws InterruptedException {
-    worker.ask(
-        new Request.Run(instance.id(), sql, 0, 0, budget),
-        fraction -> {
-          check.run();
-          progress.report(fraction);
-        });
+    Result _ =
+        run(
+            sql,
+            new Request.Run(instance.id(), sql, 0, 0, budget),
+            fraction -> {
+              check.run();
+              progress.report(fraction);
+            });
   }
 
   /// Runs a statement that reads `table`, which the server holds. It is given the table as a
@@ -118,8 +123,21 @@ public final class Session implements AutoCloseable {
     instance.spoil();
   }
 
+  /// Keeps a query's remote files in place until the session ends. A view of it needs that, as a
+  /// statement that names the view does not know them.
+  public void holdFilesOf(Sql query) throws InterruptedException {
+    held.add(RemoteFile.hold(query.remoteFiles()));
+  }
+
+  private Result run(Sql sql, Request request, Progress watcher) throws InterruptedException {
+    try (RemoteFile.Held _ = RemoteFile.hold(sql.remoteFiles())) {
+      return worker.ask(request, watcher);
+    }
+  }
+
   @Override
   public void close() {
+    held.forEach(RemoteFile.Held::close);
     release.run();
   }
 }

@@ -12,25 +12,35 @@ import java.util.function.Function;
 
 /// A piece of SQL, with the values that its `?` marks stand for. Names and values only get in
 /// quoted or bound, so they stay text.
-public record Sql(String text, List<Value> parameters) {
+///
+/// @param remoteFiles what must be on this machine whenever it runs
+public record Sql(String text, List<Value> parameters, List<RemoteFile> remoteFiles) {
   public static final Sql EMPTY = of("");
 
   public Sql {
     parameters = List.copyOf(parameters);
+    remoteFiles = List.copyOf(remoteFiles);
+  }
+
+  public Sql(String text, List<Value> parameters) {
+    this(text, parameters, List.of());
   }
 
   /// Fills each `%s` of a template, which must be our own text, with the next part.
   public static Sql of(String template, Sql... parts) {
     StringBuilder text = new StringBuilder();
     List<Value> parameters = new ArrayList<>();
+    List<RemoteFile> remoteFiles = new ArrayList<>();
     int from = 0;
     for (Sql part : parts) {
       int gap = template.indexOf("%s", from);
       text.append(template, from, gap).append(part.text);
       parameters.addAll(part.parameters);
+      remoteFiles.addAll(part.remoteFiles);
       from = gap + 2;
     }
-    return new Sql(text.append(template, from, template.length()).toString(), parameters);
+    return new Sql(
+        text.append(template, from, template.length()).toString(), parameters, remoteFiles);
   }
 
   /// A quoted identifier.
@@ -54,7 +64,8 @@ public record Sql(String text, List<Value> parameters) {
   public static Sql join(String separator, Collection<Sql> parts) {
     return new Sql(
         parts.stream().map(Sql::text).collect(joining(separator)),
-        parts.stream().flatMap(part -> part.parameters.stream()).toList());
+        parts.stream().flatMap(part -> part.parameters.stream()).toList(),
+        parts.stream().flatMap(part -> part.remoteFiles.stream()).toList());
   }
 
   /// The SQL of each item, between commas.

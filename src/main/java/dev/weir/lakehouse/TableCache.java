@@ -7,10 +7,12 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.weir.lakehouse.scan.LocalFiles;
 import dev.weir.lakehouse.scan.Scanner;
 import dev.weir.lakehouse.scan.TableState;
+import dev.weir.lakehouse.storage.LocalStorage;
 import dev.weir.tool.Refusal;
 import java.nio.file.Path;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
+import org.apache.iceberg.exceptions.NotFoundException;
 
 /// Parsed metadata, by the file it came from. Such a file never changes, so nothing here can go
 /// stale: a commit gives the catalog a new location.
@@ -30,7 +32,7 @@ final class TableCache {
       // Iceberg's message names the type or the format version that it does not know.
       throw Refusal.of(UNSUPPORTED, "Table '%s' cannot be read: %s.", name.dotted(), e.getMessage())
           .next("It may need a newer Weir.");
-    } catch (org.apache.iceberg.exceptions.NotFoundException _) {
+    } catch (NotFoundException _) {
       throw Refusal.of(
               UNSUPPORTED,
               "Table '%s' cannot be read: its metadata file is missing.",
@@ -45,7 +47,10 @@ final class TableCache {
         _ -> {
           TableMetadata metadata = parse(database, name, metadataLocation);
           return new LakeTable(
-              name, TableState.current(database, name.dotted(), metadata), scanner);
+              name,
+              TableState.current(
+                  new LocalStorage(database).within(metadata.location()), name.dotted(), metadata),
+              scanner);
         });
   }
 }

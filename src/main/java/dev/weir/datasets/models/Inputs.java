@@ -117,6 +117,7 @@ final class Inputs {
         attach(session, file);
       }
     }
+    session.holdFilesOf(Sql.list(scans.values(), LakeTables.Scan::select));
     for (Map.Entry<String, LakeTables.Scan> scan : scans.entrySet()) {
       Sql view = Relations.inMemory(scan.getKey());
       session.ensure(

@@ -5,6 +5,7 @@ import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import dev.weir.access.Gate;
 import dev.weir.access.Location;
+import dev.weir.access.S3Settings;
 import dev.weir.config.Setting;
 import dev.weir.config.Settings;
 import dev.weir.tool.CommonCode;
@@ -28,13 +29,8 @@ public final class Remotes {
       Setting.bytes("remote_cache", "Memory for bytes read from URLs.", "256MB");
   private static final Setting<Duration> TIMEOUT =
       Setting.seconds("remote_timeout_seconds", "How long one request to a URL may take.", 30);
-  private static final Setting<Optional<URI>> S3_ENDPOINT =
-      Setting.optional(
-              "s3_endpoint", "The server for s3:// addresses, if it is not AWS.", URI::create)
-          .alsoFrom("AWS_ENDPOINT_URL_S3")
-          .alsoFrom("AWS_ENDPOINT_URL");
 
-  public static final List<Setting<?>> SETTINGS = List.of(CACHE, TIMEOUT, S3_ENDPOINT);
+  public static final List<Setting<?>> SETTINGS = List.of(CACHE, TIMEOUT, S3Settings.ENDPOINT);
 
   private static final int ATTEMPTS = 4;
   private static final int FIRST_PAUSE_MILLIS = 100;
@@ -70,8 +66,8 @@ public final class Remotes {
                     .maximumWeight(settings.get(CACHE))
                     .weigher((Key _, Piece piece) -> piece.bytes().length + BYTES_PER_ENTRY)
                     .build());
-    signedS3 = Suppliers.memoize(() -> S3Transport.signed(settings.get(S3_ENDPOINT)));
-    unsignedS3 = Suppliers.memoize(() -> S3Transport.unsigned(settings.get(S3_ENDPOINT)));
+    signedS3 = Suppliers.memoize(() -> S3Transport.signed(settings.get(S3Settings.ENDPOINT)));
+    unsignedS3 = Suppliers.memoize(() -> S3Transport.unsigned(settings.get(S3Settings.ENDPOINT)));
   }
 
   /// The answer to posting JSON to a URL.

@@ -1,5 +1,6 @@
 package dev.weir.grids.io;
 
+import dev.weir.access.S3Clients;
 import dev.weir.tool.Refusal;
 import java.io.IOException;
 import java.net.URI;
@@ -9,15 +10,9 @@ import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.DefaultCredentialsProvider;
 import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
 import software.amazon.awssdk.core.ResponseInputStream;
-import software.amazon.awssdk.core.checksums.ResponseChecksumValidation;
 import software.amazon.awssdk.core.exception.SdkClientException;
 import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
-import software.amazon.awssdk.regions.Region;
-import software.amazon.awssdk.regions.providers.AwsProfileRegionProvider;
-import software.amazon.awssdk.regions.providers.AwsRegionProviderChain;
-import software.amazon.awssdk.regions.providers.SystemSettingsRegionProvider;
 import software.amazon.awssdk.services.s3.S3Client;
-import software.amazon.awssdk.services.s3.S3ClientBuilder;
 import software.amazon.awssdk.services.s3.model.GetObjectRequest;
 import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 import software.amazon.awssdk.services.s3.model.S3Exception;
@@ -27,22 +22,13 @@ final class S3Transport implements Transport {
   private final S3Client client;
 
   private S3Transport(Optional<URI> endpoint, AwsCredentialsProvider credentials) {
-    S3ClientBuilder builder =
-        S3Client.builder()
+    client =
+        S3Clients.builder(endpoint)
             .httpClientBuilder(UrlConnectionHttpClient.builder())
             .credentialsProvider(credentials)
-            .region(
-                new AwsRegionProviderChain(
-                        new SystemSettingsRegionProvider(),
-                        new AwsProfileRegionProvider(),
-                        () -> Region.US_EAST_1)
-                    .getRegion())
-            .crossRegionAccessEnabled(endpoint.isEmpty())
-            .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED)
             .overrideConfiguration(
-                settings -> settings.retryStrategy(AwsRetryStrategy.doNotRetry()));
-    endpoint.ifPresent(uri -> builder.endpointOverride(uri).forcePathStyle(true));
-    client = builder.build();
+                settings -> settings.retryStrategy(AwsRetryStrategy.doNotRetry()))
+            .build();
   }
 
   static Transport signed(Optional<URI> endpoint) {

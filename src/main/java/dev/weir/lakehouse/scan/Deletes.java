@@ -152,7 +152,7 @@ record Deletes(TableState table, Function<ContentFile<?>, StoredField> layouts) 
                             table,
                             layout,
                             alike.stream()
-                                .map(file -> table.files().resolve(file.location()))
+                                .map(file -> table.files().path(file.location()))
                                 .toList()))));
     return ScanSql.union(selects);
   }
@@ -175,7 +175,7 @@ record Deletes(TableState table, Function<ContentFile<?>, StoredField> layouts) 
     return file.content() == FileContent.EQUALITY_DELETES;
   }
 
-  private static boolean isVector(DeleteFile file) {
+  static boolean isVector(DeleteFile file) {
     return file.format() == FileFormat.PUFFIN;
   }
 

@@ -3,20 +3,20 @@ package dev.weir.lakehouse.scan;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.engine.Sql;
+import dev.weir.lakehouse.storage.LocalStorage;
+import dev.weir.lakehouse.storage.Locations;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.UUID;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.deletes.PositionDeleteIndex;
+import org.apache.iceberg.exceptions.NotFoundException;
+import org.apache.iceberg.io.SeekableInputStream;
 
 /// Applies deletion vectors, which DuckDB cannot read.
 ///
@@ -25,6 +25,9 @@ import org.apache.iceberg.deletes.PositionDeleteIndex;
 /// every 64 rows. The files can be deleted while Weir is not running.
 final class DeletionVectors {
   private static final String FOLDER = ".deletion-vectors";
+
+  /// Two numbers and their separators.
+  private static final int LONGEST_LINE = 40;
 
   private DeletionVectors() {}
 
@@ -41,41 +44,58 @@ final class DeletionVectors {
         table.paths(vectors.stream().map(vector -> unpacked(table, vector)).toList()));
   }
 
+  static Path path(TableState table, DeleteFile vector) {
+    Path puffin = table.files().path(vector.location());
+    UUID name = UUID.nameUUIDFromBytes((puffin + "@" + vector.contentOffset()).getBytes(UTF_8));
+    return table.files().folder().resolve(FOLDER).resolve(name + ".csv");
+  }
+
+  /// How large a vector over so many rows can be when it is unpacked.
+  static long mostBytes(DeleteFile vector, long rows) {
+    return LONGEST_LINE * (Math.min(vector.recordCount(), rows / Long.SIZE) + 3);
+  }
+
+  static void unpack(TableState table, DeleteFile vector, Path file) throws IOException {
+    PositionDeleteIndex positions = read(table, vector);
+    try (PrintWriter out = new PrintWriter(file.toFile(), UTF_8)) {
+      Words words = new Words(out);
+      positions.forEach(words::add);
+      words.finish();
+    }
+  }
+
+  /// A vector on S3 is unpacked later, into the cache, with the scan's other [RemoteFiles].
   private static Path unpacked(TableState table, DeleteFile vector) {
     if (vector.keyMetadata() != null) {
       throw table.unreadable("its deletion vectors are encrypted");
     }
-    Path puffin = table.files().resolve(vector.location());
-    UUID name = UUID.nameUUIDFromBytes((puffin + "@" + vector.contentOffset()).getBytes(UTF_8));
-    Path file = table.database().resolve(FOLDER).resolve(name + ".csv");
+    Path file = path(table, vector);
     try {
-      if (!Files.exists(file)) {
-        PositionDeleteIndex positions = read(puffin, vector);
-        Path partial =
-            Files.createTempFile(
-                Files.createDirectories(table.database().resolve(FOLDER)), null, null);
-        try (PrintWriter out = new PrintWriter(partial.toFile(), UTF_8)) {
-          Words words = new Words(out);
-          positions.forEach(words::add);
-          words.finish();
+      if (table.files() instanceof LocalStorage && !Files.exists(file)) {
+        Path partial = Files.createTempFile(Files.createDirectories(file.getParent()), null, null);
+        try {
+          unpack(table, vector, partial);
+          LocalStorage.sync(partial);
+          Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+          Files.deleteIfExists(partial);
         }
-        LocalFiles.sync(partial);
-        Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
       }
       return file;
-    } catch (NoSuchFileException | IllegalArgumentException | java.nio.BufferUnderflowException _) {
-      throw table.unreadable(
-          "the deletion vector in '%s' is missing or damaged".formatted(puffin.getFileName()));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }
 
-  private static PositionDeleteIndex read(Path puffin, DeleteFile vector) throws IOException {
-    try (FileChannel channel = FileChannel.open(puffin)) {
-      InputStream blob = Channels.newInputStream(channel.position(vector.contentOffset()));
+  private static PositionDeleteIndex read(TableState table, DeleteFile vector) throws IOException {
+    try (SeekableInputStream in = table.files().io().newInputFile(vector.location()).newStream()) {
+      in.seek(vector.contentOffset());
       return PositionDeleteIndex.deserialize(
-          blob.readNBytes(Math.toIntExact(vector.contentSizeInBytes())), vector);
+          in.readNBytes(Math.toIntExact(vector.contentSizeInBytes())), vector);
+    } catch (NotFoundException | IllegalArgumentException | java.nio.BufferUnderflowException _) {
+      throw table.unreadable(
+          "the deletion vector in '%s' is missing or damaged"
+              .formatted(Locations.fileName(vector.location())));
     }
   }
 

@@ -9,12 +9,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalInt;
+import org.apache.iceberg.io.InputFile;
+import org.apache.iceberg.io.SeekableInputStream;
 
 /// Reads the schema at the start of a Parquet footer, and nothing after it.
 ///
@@ -51,20 +50,20 @@ final class ParquetFooter {
     thrift = new CompactThrift(footer);
   }
 
-  static StoredField layout(Path file) throws IOException {
-    try (FileChannel channel = FileChannel.open(file)) {
-      long end = channel.size() - 8;
+  static StoredField layout(InputFile file) throws IOException {
+    try (SeekableInputStream in = file.newStream()) {
+      long end = file.getLength() - 8;
       ByteBuffer tail = ByteBuffer.allocate(8).order(ByteOrder.LITTLE_ENDIAN);
-      channel.read(tail, Math.max(0, end));
+      in.seek(Math.max(0, end));
+      in.readNBytes(tail.array(), 0, 8);
       String magic = new String(tail.array(), 4, 4, UTF_8);
       long start = end - Integer.toUnsignedLong(tail.getInt(0));
       if (!magic.equals("PAR1") || start < 0) {
         throw new Malformed(
             magic.equals("PARE") ? "is encrypted" : "is cut short, or is not Parquet");
       }
-      return new ParquetFooter(
-              new BufferedInputStream(Channels.newInputStream(channel.position(start))))
-          .schema();
+      in.seek(start);
+      return new ParquetFooter(new BufferedInputStream(in)).schema();
     } catch (EOFException _) {
       throw new Malformed("has a damaged footer");
     }

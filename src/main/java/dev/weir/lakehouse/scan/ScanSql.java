@@ -73,7 +73,7 @@ final class ScanSql {
                         table,
                         branch.layout(),
                         files.stream()
-                            .map(task -> table.files().resolve(task.file().location()))
+                            .map(task -> table.files().path(task.file().location()))
                             .toList()),
                     deletes.clauses(branch.deletes(), files))));
     return union(selects);

@@ -3,16 +3,22 @@ package dev.weir.lakehouse.scan;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Interner;
+import dev.weir.engine.RemoteFile;
 import dev.weir.engine.Sql;
+import dev.weir.lakehouse.storage.Locations;
+import dev.weir.lakehouse.storage.S3Storage;
+import dev.weir.lakehouse.storage.Transfers;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Supplier;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DeleteFile;
@@ -23,6 +29,7 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.StaticTableOperations;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.TableScan;
+import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.io.CloseableIterable;
 
@@ -81,15 +88,48 @@ public final class Scanner {
 
   private Sql select(
       TableState table, Set<String> columns, List<FileScanTask> tasks, BitSet chosen) {
-    return statements.get(
-        new Choice(table.version(), Set.copyOf(columns), chosen),
-        _ ->
-            new ScanSql(table, columns, file -> layout(table, file))
-                .over(chosen.stream().mapToObj(tasks::get).toList()));
+    Choice choice = new Choice(table.version(), Set.copyOf(columns), chosen);
+    Supplier<List<FileScanTask>> files = () -> chosen.stream().mapToObj(tasks::get).toList();
+    Supplier<Sql> write =
+        () -> new ScanSql(table, columns, file -> layout(table, file)).over(files.get());
+    if (!(table.files() instanceof S3Storage storage)) {
+      return remembered(statements, choice, write);
+    }
+    // These fetch with this call's credentials, so they are not remembered with the statement.
+    List<RemoteFile> remote = RemoteFiles.of(table, storage, files.get());
+    Sql select =
+        remembered(
+            statements,
+            choice,
+            () -> {
+              readLayouts(table, files.get());
+              return write.get();
+            });
+    return new Sql(select.text(), select.parameters(), remote);
+  }
+
+  private void readLayouts(TableState table, List<FileScanTask> tasks) {
+    boolean _ =
+        Transfers.one(
+            () -> {
+              Transfers.each(
+                  RemoteFiles.parquet(tasks), Transfers.AT_ONCE, file -> layout(table, file));
+              return true;
+            });
+  }
+
+  /// Holds no lock while it waits for S3, which would hold up scans of other tables.
+  private static <K, V> V remembered(Cache<K, V> cache, K key, Supplier<V> work) {
+    V value = cache.getIfPresent(key);
+    if (value == null) {
+      value = work.get();
+      cache.put(key, value);
+    }
+    return value;
   }
 
   private StoredField layout(TableState table, ContentFile<?> file) {
-    Path path = table.files().resolve(file.location());
+    Path path = table.files().path(file.location());
     if (file.keyMetadata() != null) {
       throw table.unreadable("its files are encrypted");
     }
@@ -98,16 +138,19 @@ public final class Scanner {
           .unreadable("it has %s files, and Weir reads Parquet".formatted(file.format()))
           .next("Rewrite them with write.format.default=parquet.");
     }
-    return layouts.get(
+    String name = Locations.fileName(file.location());
+    return remembered(
+        layouts,
         path,
-        _ -> {
+        () -> {
           try {
-            return distinctLayouts.intern(ParquetFooter.layout(path));
-          } catch (NoSuchFileException _) {
-            throw table.unreadable("its file '%s' is missing".formatted(path.getFileName()));
+            return distinctLayouts.intern(
+                ParquetFooter.layout(
+                    table.files().io().newInputFile(file.location(), file.fileSizeInBytes())));
+          } catch (NotFoundException _) {
+            throw table.unreadable("its file '%s' is missing".formatted(name));
           } catch (ParquetFooter.Malformed e) {
-            throw table.unreadable(
-                "its file '%s' %s".formatted(path.getFileName(), e.getMessage()));
+            throw table.unreadable("its file '%s' %s".formatted(name, e.getMessage()));
           } catch (IOException e) {
             throw new UncheckedIOException(e);
           }
@@ -118,7 +161,7 @@ public final class Scanner {
   private List<FileScanTask> plan(TableState table) {
     return table
         .snapshot()
-        .map(snapshot -> plans.get(table.version(), _ -> plan(table, snapshot)))
+        .map(snapshot -> remembered(plans, table.version(), () -> plan(table, snapshot)))
         .orElse(List.of());
   }
 
@@ -129,16 +172,34 @@ public final class Scanner {
     }
     TableScan scan =
         new BaseTable(
-                new StaticTableOperations(table.metadata(), table.files()), table.name(), _ -> {})
+                new StaticTableOperations(table.metadata(), table.files().io()),
+                table.name(),
+                _ -> {})
             .newScan()
             .includeColumnStats();
     if (!snapshot.equals(table.metadata().currentSnapshot())) {
       scan = scan.useSnapshot(snapshot.snapshotId());
     }
+    return table.files() instanceof S3Storage ? planRemotely(table, scan) : tasks(table, scan);
+  }
+
+  /// Iceberg's own pool is as small as the machine, serves local tables too, and ignores a cancel.
+  private static List<FileScanTask> planRemotely(TableState table, TableScan scan) {
+    try (ExecutorService readers =
+        Executors.newFixedThreadPool(Transfers.AT_ONCE, Thread.ofVirtual().factory())) {
+      try {
+        return tasks(table, scan.planWith(readers));
+      } finally {
+        readers.shutdownNow();
+      }
+    }
+  }
+
+  private static List<FileScanTask> tasks(TableState table, TableScan scan) {
     List<FileScanTask> tasks = new ArrayList<>();
     try (CloseableIterable<FileScanTask> planned = scan.planFiles()) {
       planned.forEach(tasks::add);
-    } catch (org.apache.iceberg.exceptions.NotFoundException _) {
+    } catch (NotFoundException _) {
       throw table.unreadable("one of its manifests is missing");
     } catch (IOException e) {
       throw new UncheckedIOException(e);

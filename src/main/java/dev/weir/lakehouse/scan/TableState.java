@@ -5,6 +5,8 @@ import static dev.weir.tool.CommonCode.UNSUPPORTED;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.engine.Sql;
+import dev.weir.lakehouse.storage.S3Storage;
+import dev.weir.lakehouse.storage.Storage;
 import dev.weir.tool.Refusal;
 import java.nio.file.Path;
 import java.util.List;
@@ -13,20 +15,17 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 
-/// One snapshot of a table, and the schema to read it by. `database` is the folder that holds it.
+/// One snapshot of a table, and the schema to read it by. `files` is confined to the table's
+/// location.
 public record TableState(
-    Path database,
+    Storage files,
     String name,
     TableMetadata metadata,
     Schema schema,
     Optional<Snapshot> snapshot) {
-  public static TableState current(Path database, String name, TableMetadata metadata) {
+  public static TableState current(Storage files, String name, TableMetadata metadata) {
     return new TableState(
-        database,
-        name,
-        metadata,
-        metadata.schema(),
-        Optional.ofNullable(metadata.currentSnapshot()));
+        files, name, metadata, metadata.schema(), Optional.ofNullable(metadata.currentSnapshot()));
   }
 
   public TableState at(long snapshotId) {
@@ -40,19 +39,18 @@ public record TableState(
         wanted.schemaId() == null
             ? schema
             : requireNonNull(metadata.schemasById().get(wanted.schemaId()));
-    return new TableState(database, name, metadata, then, Optional.of(wanted));
+    return new TableState(files, name, metadata, then, Optional.of(wanted));
   }
 
+  /// On S3 it names the folder of the copies, so that callers who may share no copy share nothing
+  /// else that is remembered.
   public String version() {
-    return metadata.metadataFileLocation()
+    return (files instanceof S3Storage ? files.folder() + " " : "")
+        + metadata.metadataFileLocation()
         + "#"
         + schema.schemaId()
         + "@"
         + snapshot.map(Snapshot::snapshotId).orElse(-1L);
-  }
-
-  LocalFiles files() {
-    return new LocalFiles(database, new LocalFiles(database).resolve(metadata.location()));
   }
 
   Refusal unreadable(String cause) {
@@ -60,11 +58,12 @@ public record TableState(
   }
 
   /// The files as a DuckDB list. DuckDB takes each path as a pattern.
-  Sql paths(List<Path> files) {
+  Sql paths(List<Path> paths) {
+    Path database = files.folder();
     return Sql.of(
         "[%s]",
         Sql.list(
-            files,
+            paths,
             file ->
                 Sql.literal(
                     database
