@@ -268,6 +268,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>io.trino.tpch</groupId>
+      <artifactId>tpch</artifactId>
+      <version>1.4</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>io.trino.tpcds</groupId>
       <artifactId>tpcds</artifactId>
       <version>1.7</version>
@@ -296,6 +302,15 @@
   <build>
     <directory>${build.folder}</directory>
     <finalName>weir</finalName>
+    <resources>
+      <resource><directory>src/main/resources</directory></resource>
+      <!-- Agents are served this page of the manual. -->
+      <resource>
+        <directory>docs</directory>
+        <includes><include>semantic-models.md</include></includes>
+        <targetPath>dev/weir/semantic</targetPath>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-toolchains-plugin</artifactId>

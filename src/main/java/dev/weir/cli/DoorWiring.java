@@ -10,12 +10,14 @@ import dev.weir.http.ServedProject;
 import dev.weir.mcp.HttpTransport;
 import dev.weir.mcp.Instructions;
 import dev.weir.mcp.McpService;
+import dev.weir.mcp.Prompt;
 import dev.weir.mcp.Resource;
 import dev.weir.tool.Toolset;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /// Wires the doors.
 public final class DoorWiring {
@@ -37,9 +39,15 @@ public final class DoorWiring {
         weir.settings().get(ToolSettings.TOOLSETS).stream()
             .filter(toolset -> toolset != Toolset.DATASETS || weir.datasets().isPresent())
             .toList();
+    List<Prompt> prompts =
+        toolsets.contains(Toolset.SEMANTIC) ? List.of(AuthoringWiring.prompt()) : List.of();
     return new McpService(
         weir.toolbox(door),
-        weir.datasets().map(DoorWiring::dataCatalog).stream().toList(),
+        Stream.concat(
+                weir.datasets().map(DoorWiring::dataCatalog).stream(),
+                prompts.stream().<Resource>map(Prompt::attachment))
+            .toList(),
+        prompts,
         Main.version(),
         Instructions.about(toolsets));
   }
@@ -83,7 +91,7 @@ public final class DoorWiring {
 
   private static Resource dataCatalog(Datasets datasets) {
     String name = "data_catalog_from_" + datasets.info().name();
-    return new Resource(
+    return new Resource.Answer(
         "sqrl://data-catalog",
         name,
         "The datasets that you may read, with their columns and parameters.",

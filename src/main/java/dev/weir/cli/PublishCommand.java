@@ -1,13 +1,11 @@
 package dev.weir.cli;
 
 import dev.weir.config.Yaml;
-import dev.weir.lakehouse.Namespace;
 import dev.weir.semantic.Publisher;
-import dev.weir.tool.Caller;
 import java.io.IOException;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 import tools.jackson.databind.JsonNode;
 
@@ -18,35 +16,20 @@ final class PublishCommand extends WeirCommand {
   @Parameters(paramLabel = "MODEL.yaml", description = "An Apache Ossie model, in YAML or JSON.")
   Path file = Path.of("");
 
-  @Option(
-      names = "--database",
-      required = true,
-      paramLabel = "NAME",
-      description = "The database that holds its tables.")
-  String database = "";
-
-  @Option(
-      names = "--namespace",
-      required = true,
-      paramLabel = "NS",
-      description = "Where to publish it, such as sales.europe.")
-  String namespace = "";
+  @Mixin PlaceOptions place = new PlaceOptions();
 
   @Override
   void run(Weir weir) throws IOException, InterruptedException {
     JsonNode document = Yaml.read(file);
+    PlaceOptions.Place found = place.of(document, weir);
     Publisher.Published published =
-        weir.publisher()
-            .publish(
-                weir.lakehouse().named(Caller.OWNER, database),
-                Namespace.parse(namespace),
-                document);
+        weir.publisher().publish(found.database(), found.namespace(), document);
     published
         .warnings()
         .forEach(warning -> err().println("Warning: " + TextTable.printable(warning)));
     out()
         .printf(
-            "Published %s in %s.%s, as version %s.%n",
-            published.name(), database, namespace, published.entityVersion());
+            "Published %s in %s, as version %s.%n",
+            published.name(), TextTable.printable(found.label()), published.entityVersion());
   }
 }

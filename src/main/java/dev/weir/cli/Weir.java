@@ -18,6 +18,7 @@ import dev.weir.scratch.Exports;
 import dev.weir.scratch.Scratch;
 import dev.weir.scratch.ScratchSettings;
 import dev.weir.scratch.ScratchTools;
+import dev.weir.semantic.Authoring;
 import dev.weir.semantic.Publisher;
 import dev.weir.semantic.SemanticTools;
 import dev.weir.store.Store;
@@ -40,7 +41,12 @@ import org.slf4j.LoggerFactory;
 /// nothing.
 public final class Weir implements AutoCloseable {
   static final List<Class<?>> COMMANDS =
-      List.of(PublishCommand.class, DemoCommand.class, BuildCommand.class);
+      List.of(
+          DraftCommand.class,
+          CheckCommand.class,
+          PublishCommand.class,
+          DemoCommand.class,
+          BuildCommand.class);
 
   private static final Logger LOG = LoggerFactory.getLogger(Weir.class);
 
@@ -96,6 +102,7 @@ public final class Weir implements AutoCloseable {
   public Toolbox toolbox(Door door) {
     List<Tool> tools = new ArrayList<>(LakehouseWiring.tools(this));
     tools.addAll(semantic.tools());
+    tools.addAll(semantic.authoring().tools());
     tools.addAll(datasets.tools());
     GridWiring grids = new GridWiring(this, door);
     tools.addAll(grids.tools());
@@ -181,6 +188,10 @@ public final class Weir implements AutoCloseable {
 
   public Engine engine() {
     return engine;
+  }
+
+  public Authoring authoring() {
+    return semantic.authoring();
   }
 
   public Publisher publisher() {

@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.apache.iceberg.view.ViewMetadata;
 import org.apache.iceberg.view.ViewMetadataParser;
 
@@ -134,6 +135,18 @@ public final class Database {
       case Reach.Whole _ -> catalog(Catalog::namespaces);
       case Reach.Shared shared -> shared.objects().map(SharedObject::namespace).distinct().toList();
     };
+  }
+
+  /// Those at any depth, each before the ones within it.
+  public List<Namespace> everyNamespace() {
+    return namespaces().stream()
+        .flatMap(
+            levels ->
+                IntStream.rangeClosed(1, levels.size())
+                    .mapToObj(depth -> new Namespace(levels.subList(0, depth))))
+        .distinct()
+        .sorted(Comparator.comparing(Namespace::dotted))
+        .toList();
   }
 
   List<Namespace> children(Namespace parent) {

@@ -41,6 +41,14 @@ public final class Lakehouse {
     return database;
   }
 
+  /// The databases of the caller's teams, but for those that are being deleted.
+  public List<Database> databases(Caller caller) {
+    return visibleTo(caller).stream()
+        .filter(row -> row.status().equals(DatabaseRow.READY))
+        .map(row -> open(caller, row.id(), Role.READER))
+        .toList();
+  }
+
   /// For the command line, where a database goes by its name. An id works too.
   public Database named(Caller caller, String name) {
     DatabaseRow row =

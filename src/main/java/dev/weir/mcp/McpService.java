@@ -41,21 +41,34 @@ public final class McpService {
   private final Exchanges exchanges = new Exchanges();
 
   public McpService(Toolbox toolbox, String version, String instructions) {
-    this(toolbox, List.of(), version, instructions);
+    this(toolbox, List.of(), List.of(), version, instructions);
   }
 
+  /// Guests get no prompt and no document.
   public McpService(
-      Toolbox toolbox, List<Resource> resources, String version, String instructions) {
-    forUsers = servers(toolbox, resources, version, instructions);
+      Toolbox toolbox,
+      List<Resource> resources,
+      List<Prompt> prompts,
+      String version,
+      String instructions) {
+    forUsers = servers(toolbox, resources, prompts, version, instructions);
     forGuests =
         Suppliers.memoize(
             () ->
                 servers(
-                    toolbox, resources, version, Instructions.about(List.of(Toolset.DATASETS))));
+                    toolbox,
+                    resources.stream().filter(Resource.Answer.class::isInstance).toList(),
+                    List.of(),
+                    version,
+                    Instructions.about(List.of(Toolset.DATASETS))));
   }
 
   private static Servers servers(
-      Toolbox toolbox, List<Resource> resources, String version, String instructions) {
+      Toolbox toolbox,
+      List<Resource> resources,
+      List<Prompt> prompts,
+      String version,
+      String instructions) {
     McpSchema.Implementation identity =
         McpSchema.Implementation.builder("weir", version).title("Weir").build();
     McpServer.Builder builder =
@@ -72,6 +85,10 @@ public final class McpService {
     if (!resources.isEmpty()) {
       builder.feature(new ResourceMethods(toolbox, resources));
       greeting.withObject("/capabilities/resources").put("listChanged", false);
+    }
+    if (!prompts.isEmpty()) {
+      builder.feature(new PromptMethods(prompts));
+      greeting.withObject("/capabilities/prompts").put("listChanged", false);
     }
     McpServer server = builder.build();
     return new Servers(server, new Handshake(server, greeting));

@@ -34,7 +34,8 @@ final class MirroredHeaders {
 
   private static Optional<String> name(JSONRPCRequest request) {
     return switch (request.method()) {
-      case McpSchema.METHOD_TOOLS_CALL -> Params.text(request.params(), "name");
+      case McpSchema.METHOD_TOOLS_CALL, McpSchema.METHOD_PROMPTS_GET ->
+          Params.text(request.params(), "name");
       case McpSchema.METHOD_RESOURCES_READ -> Params.text(request.params(), "uri");
       default -> Optional.empty();
     };

@@ -16,7 +16,6 @@ import reactor.core.publisher.Mono;
 
 /// Lists and reads [Resource]s.
 final class ResourceMethods implements McpFeature {
-  private static final String MEDIA_TYPE = "application/json";
 
   private final Toolbox toolbox;
   private final List<Resource> resources;
@@ -67,7 +66,7 @@ final class ResourceMethods implements McpFeature {
   private static McpSchema.Resource definition(Resource resource) {
     return McpSchema.Resource.builder(resource.uri(), resource.name())
         .description(resource.description())
-        .mimeType(MEDIA_TYPE)
+        .mimeType(resource.mediaType())
         .build();
   }
 
@@ -82,19 +81,28 @@ final class ResourceMethods implements McpFeature {
                     Map.of("uri", uri)));
   }
 
+  static McpSchema.TextResourceContents contents(Resource resource, String text) {
+    return McpSchema.TextResourceContents.builder(resource.uri(), text)
+        .mimeType(resource.mediaType())
+        .build();
+  }
+
+  private String answerOf(Exchange exchange, String tool) {
+    return switch (exchange.run(call -> toolbox.call(call, tool, Json.object()), _ -> {})) {
+      case Outcome.Answer(String json) -> json;
+      case Outcome.Abridged(String json, Object _) -> json;
+      case Outcome.Refused refused ->
+          throw new McpException(McpSchema.ErrorCodes.INTERNAL_ERROR, refused.text());
+    };
+  }
+
   private McpSchema.Result read(Exchange exchange, Resource resource) {
     String text =
-        switch (exchange.run(call -> toolbox.call(call, resource.tool(), Json.object()), _ -> {})) {
-          case Outcome.Answer(String json) -> json;
-          case Outcome.Abridged(String json, Object _) -> json;
-          case Outcome.Refused refused ->
-              throw new McpException(McpSchema.ErrorCodes.INTERNAL_ERROR, refused.text());
+        switch (resource) {
+          case Resource.Answer answer -> answerOf(exchange, answer.tool());
+          case Resource.Document document -> document.text().get();
         };
-    return McpSchema.ReadResourceResult.builder(
-            List.of(
-                McpSchema.TextResourceContents.builder(resource.uri(), text)
-                    .mimeType(MEDIA_TYPE)
-                    .build()))
+    return McpSchema.ReadResourceResult.builder(List.of(contents(resource, text)))
         .ttlMs(0L)
         .cacheScope(CacheScope.PRIVATE)
         .build();

@@ -75,14 +75,8 @@ public final class Publisher {
       JsonNode given,
       Optional<Long> seenVersion)
       throws IOException, InterruptedException {
-    if (!NAME.matcher(name).matches()) {
-      throw Refusal.of(CommonCode.INVALID_ARGUMENT, "'%.300s' cannot be the name of a model.", name)
-          .next("Use 1 to 256 letters, digits, '_' or '-'.");
-    }
-    if (Json.MAPPER.writeValueAsBytes(given).length > LARGEST_DOCUMENT) {
-      throw Refusal.of(CommonCode.TOO_LARGE, "The model is larger than 1 MB.")
-          .next("Split it into several.");
-    }
+    requireName(name);
+    requireSize(given);
     database.requireNamespace(namespace);
     List<JsonNode> models = OssieReader.models(given.deepCopy());
     Findings findings = check(models.getFirst(), database, namespace);
@@ -107,7 +101,22 @@ public final class Publisher {
         findings.warnings());
   }
 
-  private Findings check(JsonNode json, Database database, Namespace namespace)
+  static void requireName(String name) {
+    if (!NAME.matcher(name).matches()) {
+      throw Refusal.of(CommonCode.INVALID_ARGUMENT, "'%.300s' cannot be the name of a model.", name)
+          .next("Use 1 to 256 letters, digits, '_' or '-'.");
+    }
+  }
+
+  static void requireSize(JsonNode document) {
+    if (Json.MAPPER.writeValueAsBytes(document).length > LARGEST_DOCUMENT) {
+      throw Refusal.of(CommonCode.TOO_LARGE, "The model is larger than 1 MB.")
+          .next("Split it into several.");
+    }
+  }
+
+  /// Also fills in the descriptions that `json` borrows from its tables.
+  Findings check(JsonNode json, Database database, Namespace namespace)
       throws IOException, InterruptedException {
     Findings findings = new Findings();
     Ossie written = OssieReader.read(json, findings);

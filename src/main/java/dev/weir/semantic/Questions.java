@@ -9,6 +9,7 @@ import dev.weir.scratch.Origin;
 import dev.weir.scratch.Scratch;
 import dev.weir.semantic.duckdb.DuckDbRunner;
 import dev.weir.semantic.expression.SemanticCode;
+import dev.weir.semantic.model.Tables;
 import dev.weir.semantic.ossie.Extras;
 import dev.weir.semantic.ossie.Ossie;
 import dev.weir.semantic.plan.Context;
@@ -72,7 +73,11 @@ final class Questions {
       @Doc("Ask against the data as it stood at this ISO 8601 instant.") Optional<String> asOf,
       @Doc("Rows to show; by default 100. The table_handle holds them all.")
           @Range(min = 1, max = 200)
-          Optional<Integer> limit) {}
+          Optional<Integer> limit) {
+    Question question() {
+      return new Question(metrics, dimensions, filters, orderBy, calculations, fillGaps);
+    }
+  }
 
   record ValuesRequest(
       @Doc(SemanticTools.DATABASE) String database,
@@ -114,17 +119,8 @@ final class Questions {
   QueryAnswer query(Call call, QueryRequest request) throws IOException, InterruptedException {
     Models.Opened opened =
         models.open(call.caller(), request.database(), request.namespace(), request.model());
-    Context context = context(opened, request.timeZone(), request.asOf());
-    Planned planned =
-        Planner.plan(
-            context,
-            new Question(
-                request.metrics(),
-                request.dimensions(),
-                request.filters(),
-                request.orderBy(),
-                request.calculations(),
-                request.fillGaps()));
+    Context context = context(opened.tables(), request.timeZone(), request.asOf());
+    Planned planned = Planner.plan(context, request.question());
     Set<String> notAdditive =
         planned.metrics().stream()
             .filter(metric -> !metric.isAdditive())
@@ -180,7 +176,7 @@ final class Questions {
         models.open(call.caller(), request.database(), request.namespace(), request.model());
     Plan plan =
         ValuesPlanner.plan(
-            context(opened, Optional.empty(), Optional.empty()),
+            context(opened.tables(), Optional.empty(), Optional.empty()),
             opened.model().dimension(request.field()),
             request.search());
     Head<Counted> rows =
@@ -205,15 +201,25 @@ final class Questions {
     return homes.size() == 1 ? Optional.of(homes.getFirst().name()) : Optional.empty();
   }
 
-  private Context context(Models.Opened opened, Optional<String> zoneName, Optional<String> asOf) {
+  /// The rows of a question to a model that need not be published. They get no handle.
+  List<List<Value>> rehearse(Call call, Sandbox sandbox, Tables tables, QueryRequest request)
+      throws IOException, InterruptedException {
+    Plan plan =
+        Planner.plan(context(tables, request.timeZone(), request.asOf()), request.question())
+            .plan();
+    return runner
+        .run(call, sandbox, plan, List.of(), request.limit().orElse(DEFAULT_ROWS))
+        .result()
+        .rows()
+        .rows();
+  }
+
+  Context context(Tables tables, Optional<String> zoneName, Optional<String> asOf) {
     ZoneId zone =
-        zoneName.map(Questions::zone).or(opened.model().document().extras()::zone).orElse(UTC);
+        zoneName.map(Questions::zone).or(tables.model().document().extras()::zone).orElse(UTC);
     Optional<Instant> then = asOf.map(text -> FilterValues.instant(text, zone, "as_of"));
     return new Context(
-        then.map(opened.tables()::asOf).orElse(opened.tables()),
-        runner,
-        then.orElseGet(clock::instant),
-        zone);
+        then.map(tables::asOf).orElse(tables), runner, then.orElseGet(clock::instant), zone);
   }
 
   private static ZoneId zone(String name) {

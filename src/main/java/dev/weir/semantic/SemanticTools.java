@@ -54,6 +54,7 @@ public final class SemanticTools {
   private final Models models;
   private final Publisher publisher;
   private final Questions questions;
+  private final Authoring authoring;
 
   public SemanticTools(
       Lakehouse lakehouse, Store control, Engine engine, Scratch scratch, InstantSource clock) {
@@ -62,6 +63,11 @@ public final class SemanticTools {
     models = new Models(lakehouse, store, engine);
     publisher = new Publisher(store, engine);
     questions = new Questions(models, new DuckDbRunner(engine), scratch, clock);
+    authoring = new Authoring(lakehouse, engine, store, models, publisher, questions);
+  }
+
+  public Authoring authoring() {
+    return authoring;
   }
 
   public Publisher publisher() {

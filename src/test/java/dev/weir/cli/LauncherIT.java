@@ -21,7 +21,7 @@ class LauncherIT {
     shell(
         """
         mkdir -p "Zoë's checkout/src" bin "données"
-        cp -R "$SOURCES/weir" "$SOURCES/pom.xml" "$SOURCES/.mvn" "Zoë's checkout"
+        cp -R "$SOURCES/weir" "$SOURCES/pom.xml" "$SOURCES/.mvn" "$SOURCES/docs" "Zoë's checkout"
         cp -R "$SOURCES/src/main" "Zoë's checkout/src"
         ln -s "../Zoë's checkout/weir" bin/relative
         ln -s "$PWD/bin/relative" bin/weir

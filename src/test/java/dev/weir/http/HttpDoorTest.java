@@ -169,7 +169,7 @@ class HttpDoorTest {
     assertThat(
             older.fetch(older.post(older.request(1, "resources/read", "{uri: 'é'}"))).statusCode())
         .isEqualTo(200);
-    assertThat(newer.fetch(newer.post(newer.request(1, "resources/list", "{}"))).statusCode())
+    assertThat(newer.fetch(newer.post(newer.request(1, "completion/complete", "{}"))).statusCode())
         .isEqualTo(404);
     assertThat(
             newer

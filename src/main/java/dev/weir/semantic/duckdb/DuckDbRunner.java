@@ -24,6 +24,9 @@ import java.util.function.Supplier;
 
 /// Runs plans on Weir's own workers.
 public final class DuckDbRunner implements Typer {
+  public static final String FIND_THE_CAUSE =
+      "To find the cause, ask for each metric and dimension alone.";
+
   private static final int MOST_REMEMBERED = 10_000;
 
   /// A plan's first rows. `whole` gives all of them again, and `shown` is the SQL for the agent to
@@ -56,7 +59,7 @@ public final class DuckDbRunner implements Typer {
           limited(new PlanSql(plan, Scan.NAMES).query(), mostRows),
           misspellings.warnings(session, sought, result.rows()));
     } catch (QueryFailure failure) {
-      throw failure.withheld().next("To find the cause, ask for each metric and dimension alone.");
+      throw failure.withheld().next(FIND_THE_CAUSE);
     }
   }
 

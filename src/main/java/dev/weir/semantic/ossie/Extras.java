@@ -1,5 +1,6 @@
 package dev.weir.semantic.ossie;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.weir.tool.Json;
 import java.time.ZoneId;
 import java.util.List;
@@ -14,7 +15,10 @@ import tools.jackson.databind.node.ObjectNode;
 public record Extras(
     Optional<ZoneId> zone, List<SavedQuestion> questions, Optional<Snapshot> snapshot) {
   /// A question in words, with the arguments of `query_semantic_model` that answer it.
-  public record SavedQuestion(String text, JsonNode arguments) {}
+  ///
+  /// @param rows the answer that a check expects, which agents are not shown, as it may be stale
+  public record SavedQuestion(
+      String text, JsonNode arguments, @JsonIgnore Optional<JsonNode> rows) {}
 
   /// A metric of states, not events: only the rows at one time of each period count. `over` is that
   /// time, as `DATASET.field`.
@@ -83,7 +87,9 @@ public record Extras(
             .map(
                 question ->
                     new SavedQuestion(
-                        question.path("text").asString(""), question.path("arguments")))
+                        question.path("text").asString(""),
+                        question.path("arguments"),
+                        question.optional("rows")))
             .toList();
     if ((!list.isArray() && !list.isMissingNode())
         || questions.stream()
@@ -91,6 +97,11 @@ public record Extras(
       findings.error(
           "The model's questions must be a list, each with a text and the arguments of"
               + " query_semantic_model.");
+    }
+    if (questions.stream()
+        .flatMap(question -> question.rows().stream())
+        .anyMatch(rows -> !rows.isArray() || !rows.valueStream().allMatch(JsonNode::isArray))) {
+      findings.error("A saved question's rows must be a list of lists, as in its answer.");
     }
     return questions;
   }

@@ -13,10 +13,10 @@ public final class OssieRules {
   private static final Pattern NAME = Pattern.compile("[A-Za-z_][A-Za-z0-9_]{0,127}");
   private static final List<String> TOPICS =
       List.of("time", "grain", "missing values", "owner", "refresh", "classification");
-  private static final int MOST_DATASETS = 64;
-  private static final int MOST_FIELDS = 512;
-  private static final int MOST_RELATIONSHIPS = 256;
-  private static final int MOST_METRICS = 256;
+  public static final int MOST_DATASETS = 64;
+  public static final int MOST_FIELDS = 512;
+  public static final int MOST_RELATIONSHIPS = 256;
+  public static final int MOST_METRICS = 256;
 
   private OssieRules() {}
 

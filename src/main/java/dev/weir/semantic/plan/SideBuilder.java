@@ -200,7 +200,8 @@ final class SideBuilder {
                 : child);
   }
 
-  private Plan.Source source(List<Relationship> path) throws IOException, InterruptedException {
+  /// The table at the end of a path, which is joined if it is not yet.
+  Plan.Source source(List<Relationship> path) throws IOException, InterruptedException {
     Plan.Source known = sources.get(path);
     if (known != null) {
       return known;

@@ -1,0 +1,170 @@
+package dev.weir.semantic.draft;
+
+import dev.weir.semantic.expression.ValueType.Kind;
+import java.util.Optional;
+
+/// What a column is for, by its name and its values. A number is summed only where something speaks
+/// for that: a wrong sum looks like an answer, and a missing one is soon added.
+enum Role {
+  IDENTIFIER,
+  CATEGORY,
+  TIME,
+  /// A year, a month or the like, as a number.
+  PERIOD,
+  /// Adds up over any rows.
+  AMOUNT,
+  /// Adds up at one time, as stock does.
+  STATE,
+  /// A price, a rate or a score, which is only averaged.
+  LEVEL,
+  COORDINATE,
+  PROSE,
+  PRIVATE,
+  /// A whole number of which neither the name nor the values say what it is.
+  UNCLEAR;
+
+  private static final int LONGEST_CATEGORY = 200;
+  private static final int FEW_VALUES = 50;
+
+  boolean isMeasure() {
+    return this == AMOUNT || this == STATE || this == LEVEL || this == COORDINATE;
+  }
+
+  static Role of(Profile table, Column column) {
+    if (column.kind().hasDay() || column.kind() == Kind.TIME) {
+      return TIME;
+    }
+    if (column.kind() == Kind.BOOLEAN) {
+      return CATEGORY;
+    }
+    if (column.isNamedAsKey() || column.kind() == Kind.UUID) {
+      return column.isNumber() && !column.isWhole() ? UNCLEAR : IDENTIFIER;
+    }
+    if (Vocabulary.PRIVATE.has(column.words().last())
+        || (!column.isNumber() && column.words().hasAny(Vocabulary.PRIVATE))) {
+      return PRIVATE;
+    }
+    if (column.isNumber()) {
+      return ofNumber(table, column);
+    }
+    boolean isProse =
+        Vocabulary.PROSE.has(column.words().last()) && column.values().distinct() > FEW_VALUES;
+    return isProse || column.values().greatest() > LONGEST_CATEGORY ? PROSE : CATEGORY;
+  }
+
+  private static Role ofNumber(Profile table, Column column) {
+    Words words = column.words();
+    if (words.hasAny(Vocabulary.RATE) && !endsInMinutes(words)) {
+      return LEVEL;
+    }
+    if (isPeriod(column)) {
+      return PERIOD;
+    }
+    Role role = byName(column).orElseGet(() -> byValues(column));
+    if (role != AMOUNT) {
+      return role;
+    }
+    if (isFraction(column) || isPerPiece(table, column)) {
+      return LEVEL;
+    }
+    return words.hasAny(Vocabulary.STATE) || table.subject().hasAny(Vocabulary.STATE)
+        ? STATE
+        : AMOUNT;
+  }
+
+  /// The last word that means something decides: `tax_class` is a class, and `class_fee` a fee.
+  private static Optional<Role> byName(Column column) {
+    Words words = column.words();
+    if (words.all().size() > 1
+        && (Vocabulary.KEY.has(words.all().getFirst()) || words.all().getFirst().equals("n"))) {
+      return Optional.of(AMOUNT);
+    }
+    for (String word : words.all().reversed()) {
+      if (Vocabulary.COORDINATE.has(word) && (word.length() > 1 || words.all().size() == 1)) {
+        return Optional.of(COORDINATE);
+      } else if (Vocabulary.KEY.has(word)) {
+        return Optional.of(IDENTIFIER);
+      } else if (Vocabulary.LABEL.has(word) && !words.hasAny(Vocabulary.TOTAL)) {
+        return Optional.of(column.isWhole() ? CATEGORY : LEVEL);
+      } else if (Vocabulary.LEVEL.has(word)) {
+        return Optional.of(words.hasAny(Vocabulary.TOTAL) ? AMOUNT : LEVEL);
+      } else if (Vocabulary.AMOUNT.has(word)
+          || Vocabulary.TOTAL.has(word)
+          || Vocabulary.STATE.has(word)) {
+        return Optional.of(AMOUNT);
+      }
+    }
+    // A plural counts things: passengers, clicks, hours.
+    boolean isCount =
+        Words.isPlural(words.last())
+            && !words.singular().hasAny(Vocabulary.KEY)
+            && !words.last().equals("years");
+    return isCount
+        ? Optional.of(
+            Vocabulary.LEVEL.has(words.singular().last()) && !words.last().equals("points")
+                ? LEVEL
+                : AMOUNT)
+        : Optional.empty();
+  }
+
+  private static Role byValues(Column column) {
+    if (column.isWhole()) {
+      return column.isWithin(0, 1) ? CATEGORY : UNCLEAR;
+    }
+    boolean isLikeMoney = column.values().decimals() <= 2 && !column.isWithin(-180, 180);
+    return isLikeMoney ? AMOUNT : LEVEL;
+  }
+
+  /// `sales_year` is one, and `sales_last_year` is not.
+  private static boolean isPeriod(Column column) {
+    boolean looksLikeOne =
+        column.isWithin(1800, 2100)
+            || column.isWithin(190_001, 210_012)
+            || column.isWithin(19_000_101, 21_001_231);
+    boolean isNamedAsAmount =
+        column.words().hasAny(Vocabulary.AMOUNT) || column.words().hasAny(Vocabulary.TOTAL);
+    boolean isNamedAsOne =
+        column.words().hasAny(Vocabulary.PERIOD) && !Words.isPlural(column.words().last());
+    return column.isWhole()
+        && column.values().filled() > 0
+        && (isNamedAsAmount
+            ? Vocabulary.PERIOD.has(column.words().last())
+                && (looksLikeOne || column.isWithin(0, 53))
+            : isNamedAsOne
+                || (looksLikeOne
+                    && !Words.isPlural(column.words().last())
+                    && !column.words().hasAny(Vocabulary.LEVEL)));
+  }
+
+  /// `duration_min`, where `min` is no minimum.
+  private static boolean endsInMinutes(Words words) {
+    return words.last().equals("min")
+        && (words.all().contains("duration") || words.all().contains("delay"));
+  }
+
+  /// A discount or a tax that never passes 1 is a rate, as is a discount in whole percents.
+  private static boolean isFraction(Column column) {
+    return column.isWhole()
+        ? column.words().last().equals("discount") && column.isWithin(0, 100)
+        : column.isWithin(-1, 1);
+  }
+
+  /// `unit_cost`, a cost in a list of products, or `cost` beside `total_cost`.
+  private static boolean isPerPiece(Profile table, Column column) {
+    Words words = column.words();
+    if (words.hasAny(Vocabulary.TOTAL)) {
+      return false;
+    }
+    boolean isCost = words.last().equals("cost");
+    boolean isCatalogue =
+        table.subject().all().size() == 1 && table.subject().hasAny(Vocabulary.WARE);
+    return words.all().contains("unit")
+        || (isCatalogue && (isCost || words.all().contains("weight")))
+        || (isCost
+            && table.columns().stream()
+                .map(Column::words)
+                .anyMatch(
+                    other ->
+                        !other.equals(words) && other.without(Vocabulary.TOTAL).equals(words)));
+  }
+}

@@ -1,0 +1,73 @@
+package dev.weir.semantic.draft;
+
+import com.google.common.collect.ImmutableSet;
+
+/// What the words in names of columns and tables tend to mean. Mostly English, with the commonest
+/// words of Dutch, German, French and Spanish.
+enum Vocabulary {
+  /// Turns the name of a thing into that of a reference to it.
+  KEY("id key sk pk fk no nr num number nummer numero code cd ref uuid guid codigo"),
+  LABEL(
+      """
+      zip zipcode postal postcode plz phone telephone tel mobile fax ssn isbn ean upc gtin sku iban vin fips
+      serial seq sequence index idx version rank position status type category class flag priority level tier
+      grade group kind ind indicator line row extension barcode msisdn imei pin\
+      """),
+  PERIOD(
+      """
+      year yr fy month mon day week wk quarter qtr hour minute second weekday dow dom moy qoy doy date period
+      timestamp ts epoch jaar maand datum jahr monat annee mois ano mes fecha\
+      """),
+  COORDINATE(
+      "latitude longitude lat lon lng long x y z easting northing breedtegraad lengtegraad coord"
+          + " coordinate"),
+  /// Makes a level of whatever else the name says.
+  RATE(
+      """
+      per avg average mean median min max minimum maximum pct percent percentage rate ratio share factor
+      score rating threshold limit cumulative cum ytd mtd running std stddev probability each
+      koers tarief taux kurs quote tasa prozent procent\
+      """),
+  /// What makes sense to average, and not to add up.
+  LEVEL(
+      """
+      price msrp age temperature temp humidity pressure speed velocity height width depth size elevation altitude
+      offset density time point star bmi ph gpa prijs preis prix precio leeftijd alter edad\
+      """),
+  /// Makes an amount even of a price.
+  TOTAL("total sum ext extended subtotal totaal gesamt"),
+  AMOUNT(
+      """
+      amount amt quantity qty count cnt revenue sales sale cost profit loss income expense spend fee tax vat discount
+      freight paid payment refund charge credit debit cash salary wage bonus budget turnover value gross net tip fare
+      distance duration delay weight volume area units sold margin commission premium rainfall precipitation
+      bedrag aantal omzet kosten korting betrag menge anzahl umsatz montant quantite importe cantidad ventas\
+      """),
+  /// What is there at one time, rather than what happened in a period.
+  STATE("balance bal stock inventory hand headcount population snapshot saldo voorraad bestand"),
+  /// Tables in which a cost is that of one piece.
+  WARE("product item part partsupp article sku material"),
+  PROSE("comment comments note notes description desc remark remarks text body message"),
+  PRIVATE(
+      "email mail phone telephone tel mobile fax ssn iban password passwd secret token hash salt"),
+  CALENDAR("calendar date day time period kalender"),
+  /// In a table's name, and not about what it holds.
+  FILLER("dim dimension fact fct tbl table stg raw lookup lkp master list data d f"),
+  /// A column that points at another row of its own table.
+  SUPERIOR("parent manager mgr supervisor boss reports"),
+  /// A column that points at a person, who is named for the part that they play.
+  AGENT(
+      "manager mgr supervisor rep representative salesperson salesrep owner author assignee agent"
+          + " by"),
+  PERSON("employee staff user person");
+
+  private final ImmutableSet<String> words;
+
+  Vocabulary(String words) {
+    this.words = ImmutableSet.copyOf(words.split("\\s+"));
+  }
+
+  boolean has(String word) {
+    return words.contains(word);
+  }
+}
