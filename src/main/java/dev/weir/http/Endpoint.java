@@ -1,5 +1,6 @@
 package dev.weir.http;
 
+import dev.weir.tool.CallThreads;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -10,7 +11,8 @@ public interface Endpoint {
   /// What an endpoint knows of the server that it is on.
   ///
   /// @param base how clients reach it, without a path
-  record Server(URI base, SignIn signIn) {}
+  /// @param threads on which calls run, and which are stopped with the server
+  record Server(URI base, SignIn signIn, CallThreads threads) {}
 
   boolean serves(String path);
 

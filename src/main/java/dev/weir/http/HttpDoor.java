@@ -21,6 +21,7 @@ import java.util.Set;
 import java.util.concurrent.Executors;
 import java.util.function.Function;
 import org.eclipse.jetty.ee11.servlet.ServletContextHandler;
+import org.eclipse.jetty.http.UriCompliance;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.Server;
@@ -95,7 +96,7 @@ public final class HttpDoor implements AutoCloseable {
                 signIn,
                 served,
                 rest,
-                served.endpoints().apply(new Endpoint.Server(base, signIn))),
+                served.endpoints().apply(new Endpoint.Server(base, signIn, restThreads))),
             "/*")
         .getRegistration()
         .setMultipartConfig(new MultipartConfigElement("", formBytes, formBytes, formBytes));
@@ -128,6 +129,14 @@ public final class HttpDoor implements AutoCloseable {
     HttpConfiguration http = new HttpConfiguration();
     http.setSendServerVersion(false);
     http.setRequestHeaderSize(MOST_HEADER_BYTES);
+    // Iceberg's clients encode a namespace's separator, and any slash or percent sign in a name.
+    // Routes go by the path as it was sent, so these cannot lead to another.
+    http.setUriCompliance(
+        UriCompliance.DEFAULT.with(
+            "iceberg",
+            UriCompliance.Violation.SUSPICIOUS_PATH_CHARACTERS,
+            UriCompliance.Violation.AMBIGUOUS_PATH_SEPARATOR,
+            UriCompliance.Violation.AMBIGUOUS_PATH_ENCODING));
     ServerConnector connector = new ServerConnector(server, new HttpConnectionFactory(http));
     connector.setHost(address.getHostAddress());
     connector.setPort(port);

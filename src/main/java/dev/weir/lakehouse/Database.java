@@ -92,7 +92,7 @@ public final class Database {
           .next("Call list_namespaces to see them.");
     }
     List<List<String>> all = namespaces();
-    if (all.stream().noneMatch(levels -> isWithin(levels, namespace))) {
+    if (all.stream().noneMatch(namespace::contains)) {
       if (reach instanceof Reach.Shared) {
         throw notShared();
       }
@@ -155,7 +155,7 @@ public final class Database {
     }
     int depth = parent.levels().size() + 1;
     return namespaces().stream()
-        .filter(levels -> levels.size() >= depth && isWithin(levels, parent))
+        .filter(levels -> levels.size() >= depth && parent.contains(levels))
         .map(levels -> new Namespace(levels.subList(0, depth)))
         .distinct()
         .sorted(Comparator.comparing(child -> child.levels().getLast()))
@@ -195,9 +195,8 @@ public final class Database {
         .next("Call list_tables to see what it holds.");
   }
 
-  private static boolean isWithin(List<String> levels, Namespace namespace) {
-    int depth = namespace.levels().size();
-    return levels.size() >= depth && levels.subList(0, depth).equals(namespace.levels());
+  boolean hasNamespace(Namespace namespace) {
+    return !namespace.isRoot() && namespaces().stream().anyMatch(namespace::contains);
   }
 
   private Path folder() {

@@ -45,6 +45,11 @@ public record Namespace(List<String> levels) {
     return levels.isEmpty();
   }
 
+  /// Whether these are the levels of this namespace, or of one below it.
+  boolean contains(List<String> other) {
+    return other.size() >= levels.size() && other.subList(0, levels.size()).equals(levels);
+  }
+
   /// Refuses what cannot be a level, or the name of a table, view or model.
   public static void checkName(String kind, String name) {
     if (name.isEmpty()
