@@ -6,6 +6,7 @@ import dev.weir.tool.Code;
 public enum AccountCode implements Code {
   INVALID_AUTHORIZATION_TOKEN,
   INCORRECT_USERNAME_OR_PASSWORD,
+  ISSUER_UNAVAILABLE,
   TOO_MANY_ATTEMPTS,
   USERNAME_ALREADY_EXISTS
 }

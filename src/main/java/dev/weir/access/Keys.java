@@ -63,6 +63,12 @@ public final class Keys {
 
   /// Returns the key, which cannot be had again.
   public String create(Caller.User user, Style style, String title, Optional<Long> minutes) {
+    if (user.token().isPresent()) {
+      throw Refusal.of(
+              CommonCode.FORBIDDEN,
+              "A key would outlast your account at the issuer, so its token cannot make one.")
+          .next("Ask Weir's operator for a key.");
+    }
     if (title.length() > LONGEST_TITLE || title.chars().anyMatch(Character::isISOControl)) {
       throw Refusal.of(
           CommonCode.INVALID_ARGUMENT,

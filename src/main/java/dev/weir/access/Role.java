@@ -18,7 +18,7 @@ public enum Role {
     this.holder = holder;
   }
 
-  static Role labelled(String label) {
+  public static Role labelled(String label) {
     return valueOf(label.toUpperCase(Locale.ROOT));
   }
 

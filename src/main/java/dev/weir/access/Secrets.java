@@ -6,7 +6,7 @@ import java.security.SecureRandom;
 import java.util.HexFormat;
 
 /// Text that nobody can guess.
-final class Secrets {
+public final class Secrets {
   private Secrets() {}
 
   /// What is stored of a secret. A random one needs no slow hash.
@@ -15,7 +15,7 @@ final class Secrets {
   }
 
   /// So many random bytes, in hexadecimal.
-  static String random(int bytes) {
+  public static String random(int bytes) {
     byte[] bits = new byte[bytes];
     new SecureRandom().nextBytes(bits);
     return HexFormat.of().formatHex(bits);

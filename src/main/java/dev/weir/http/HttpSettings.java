@@ -16,11 +16,11 @@ public final class HttpSettings {
   public static final Setting<Integer> PORT =
       Setting.integer(
           "port", "The port on which 'weir serve' listens; 0 takes any free one.", 8765, 0, 65_535);
-  static final Setting<Optional<URI>> PUBLIC_URL =
+  public static final Setting<Optional<URI>> PUBLIC_URL =
       Setting.optional(
           "public_url",
           "How clients reach the server from elsewhere, such as https://weir.example.com. Download"
-              + " links start with it.",
+              + " links and sign-in metadata start with it.",
           HttpSettings::publicUrl);
   static final Setting<List<String>> ALLOWED_HOSTS =
       Setting.list(
@@ -33,10 +33,17 @@ public final class HttpSettings {
           "allowed_origins",
           "Further values that a request's Origin header may hold.",
           "",
-          origin -> origin.toLowerCase(Locale.ROOT));
+          HttpSettings::origin);
+  static final Setting<List<Proxies.Network>> TRUSTED_PROXIES =
+      Setting.list(
+          "trusted_proxies",
+          "The addresses or networks of proxies whose X-Forwarded-Host and X-Forwarded-Proto are"
+              + " checked in place of their own Host.",
+          "",
+          Proxies.Network::parse);
 
   public static final List<Setting<?>> ALL =
-      List.of(HOST, PORT, PUBLIC_URL, ALLOWED_HOSTS, ALLOWED_ORIGINS);
+      List.of(HOST, PORT, PUBLIC_URL, ALLOWED_HOSTS, ALLOWED_ORIGINS, TRUSTED_PROXIES);
 
   private HttpSettings() {}
 
@@ -54,6 +61,13 @@ public final class HttpSettings {
         "(?i)https?://([a-z0-9]([a-z0-9.-]*[a-z0-9])?|\\[[0-9a-f:]+])(:\\d{1,5})?(/|/mcp)?")) {
       throw new IllegalArgumentException("a URL without a path, such as https://weir.example.com");
     }
-    return URI.create(text.toLowerCase(Locale.ROOT).replaceFirst("(?<!/)/(mcp)?$", ""));
+    return URI.create(origin(text.replaceFirst("(?i)(?<!/)/mcp$", "")));
+  }
+
+  /// As a browser spells it: in lower case, without a path or its scheme's own port.
+  private static String origin(String text) {
+    return text.toLowerCase(Locale.ROOT)
+        .replaceFirst("/$", "")
+        .replaceFirst("^(https://.+):443$|^(http://.+):80$", "$1$2");
   }
 }

@@ -23,6 +23,7 @@ final class RestErrors {
     switch (status) {
       case HttpStatus.UNAUTHORIZED_401 -> response.setHeader("WWW-Authenticate", "Bearer");
       case HttpStatus.TOO_MANY_REQUESTS_429 -> response.setHeader("Retry-After", "60");
+      case HttpStatus.SERVICE_UNAVAILABLE_503 -> response.setHeader("Retry-After", "5");
       default -> {}
     }
     send(status, code.label(), refusal.getMessage(), response);
@@ -53,7 +54,8 @@ final class RestErrors {
       case CommonCode.NOT_FOUND -> HttpStatus.NOT_FOUND_404;
       case CommonCode.CONFLICT -> HttpStatus.CONFLICT_409;
       case CommonCode.TOO_LARGE -> HttpStatus.PAYLOAD_TOO_LARGE_413;
-      case CommonCode.BUSY, CommonCode.CANCELLED -> HttpStatus.SERVICE_UNAVAILABLE_503;
+      case AccountCode.ISSUER_UNAVAILABLE, CommonCode.BUSY, CommonCode.CANCELLED ->
+          HttpStatus.SERVICE_UNAVAILABLE_503;
       case CommonCode.TIMEOUT -> HttpStatus.GATEWAY_TIMEOUT_504;
       default -> HttpStatus.INTERNAL_SERVER_ERROR_500;
     };

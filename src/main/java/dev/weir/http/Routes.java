@@ -93,11 +93,11 @@ final class Routes extends HttpServlet {
   private void serveMcp(
       HttpTransport transport, HttpServletRequest request, HttpServletResponse response)
       throws IOException {
-    Optional<Caller> caller =
-        signIn.caller(SignIn.token(request)).filter(found -> isAdmitted(found, request));
+    Optional<Caller> caller = signIn.admit(request, response, found -> isAdmitted(found, request));
     if (caller.isEmpty()) {
-      signIn.challenge(request, response);
-    } else if (request.getMethod().equals("POST")) {
+      return;
+    }
+    if (request.getMethod().equals("POST")) {
       try {
         transport.serve(
             Calls.of(caller.get(), request, response), request, response, HangUps.of(request));

@@ -1,12 +1,16 @@
 package dev.weir.http;
 
+import dev.weir.access.AccountCode;
 import dev.weir.tool.Caller;
 import dev.weir.tool.Json;
+import dev.weir.tool.Refusal;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.net.URI;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -15,9 +19,18 @@ public final class SignIn {
   /// One kind of credential, such as Weir's keys.
   @FunctionalInterface
   public interface Tokens {
-    /// Empty unless the token is valid now.
+    /// Empty unless the token is valid now. It may refuse instead, to say what is wrong with the
+    /// token, or that it cannot be judged now.
     Optional<Caller> holder(String token);
+
+    /// Where clients get such tokens, if not from Weir's operator.
+    default Optional<Issuer> issuer() {
+      return Optional.empty();
+    }
   }
+
+  /// An OAuth authorization server, and what clients should ask of it.
+  public record Issuer(String url, List<String> scopes) {}
 
   static final String METADATA_PATH = "/.well-known/oauth-protected-resource";
   static final String KEY_HEADER = "x-api-key";
@@ -44,9 +57,17 @@ public final class SignIn {
                     .map(header -> header.matches() ? header.group(1) : ""));
   }
 
-  /// Who the request's credential names. Empty without one, or with a bad one.
+  /// Who the request's credential names. Empty without one, or with a bad one. Refuses with
+  /// [AccountCode#ISSUER_UNAVAILABLE] one that cannot be judged now.
   public Optional<Caller> holder(HttpServletRequest request) {
-    return token(request).flatMap(tokens::holder);
+    try {
+      return token(request).flatMap(tokens::holder);
+    } catch (Refusal refusal) {
+      if (refusal.code() == AccountCode.INVALID_AUTHORIZATION_TOKEN) {
+        return Optional.empty();
+      }
+      throw refusal;
+    }
   }
 
   /// Without a token, a guest. With a bad one, nobody.
@@ -54,21 +75,47 @@ public final class SignIn {
     return token.isPresent() ? tokens.holder(token.get()) : Optional.of(Caller.GUEST);
   }
 
-  /// Answers 401 at an MCP endpoint, as RFC 6750 has it.
-  void challenge(HttpServletRequest request, HttpServletResponse response) throws IOException {
-    boolean hasToken = token(request).isPresent();
+  /// The caller at an MCP endpoint. If there is none who is welcome, the request has been answered.
+  Optional<Caller> admit(
+      HttpServletRequest request, HttpServletResponse response, Predicate<Caller> isWelcome)
+      throws IOException {
+    try {
+      Optional<Caller> caller = caller(token(request)).filter(isWelcome);
+      if (caller.isEmpty()) {
+        challenge(request, response, advice(request));
+      }
+      return caller;
+    } catch (Refusal refusal) {
+      if (refusal.code() == AccountCode.INVALID_AUTHORIZATION_TOKEN) {
+        challenge(request, response, refusal.getMessage());
+      } else {
+        RestErrors.send(refusal, response);
+      }
+      return Optional.empty();
+    }
+  }
+
+  /// Answers 401, as RFC 6750 has it.
+  private void challenge(HttpServletRequest request, HttpServletResponse response, String message)
+      throws IOException {
     response.setHeader(
         "WWW-Authenticate",
         "Bearer %sresource_metadata=\"%s\""
             .formatted(
-                hasToken ? "error=\"invalid_token\", " : "",
+                token(request).isPresent() ? "error=\"invalid_token\", " : "",
                 base.resolve(METADATA_PATH + request.getRequestURI())));
-    response.sendError(
-        HttpServletResponse.SC_UNAUTHORIZED,
-        (hasToken
-                ? "This key is unknown, has expired or was removed."
-                : "Send a key, as 'Authorization: Bearer KEY'.")
-            + " Weir's operator makes one with 'weir key create USER'.");
+    response.sendError(HttpServletResponse.SC_UNAUTHORIZED, message);
+  }
+
+  private String advice(HttpServletRequest request) {
+    return (token(request).isPresent()
+            ? "This key is unknown, has expired or was removed."
+            : "Send a key, as 'Authorization: Bearer KEY'.")
+        + " Weir's operator makes one with 'weir key create USER'."
+        + tokens
+            .issuer()
+            .map(issuer -> " Or sign in at " + issuer.url() + ", and send its access token.")
+            .orElse("");
   }
 
   /// Answers with the metadata of the MCP endpoint at `path`, as RFC 9728 has it.
@@ -76,6 +123,13 @@ public final class SignIn {
     ObjectNode metadata =
         Json.object().put("resource", base.resolve(path).toString()).put("resource_name", "Weir");
     metadata.putArray("bearer_methods_supported").add("header");
+    tokens
+        .issuer()
+        .ifPresent(
+            issuer -> {
+              metadata.putArray("authorization_servers").add(issuer.url());
+              issuer.scopes().forEach(metadata.putArray("scopes_supported")::add);
+            });
     response.setContentType("application/json");
     Json.send(metadata, response.getOutputStream());
   }

@@ -17,8 +17,12 @@ final class SiteGuard {
 
   private final Set<String> hosts = new HashSet<>(LOOPBACK);
   private final Set<String> origins = new HashSet<>();
+  private final Proxies proxies;
+  private final URI base;
 
   SiteGuard(Settings settings, URI base, int port) {
+    this.base = base;
+    proxies = new Proxies(settings.get(HttpSettings.TRUSTED_PROXIES));
     hosts.add(settings.get(HttpSettings.HOST));
     hosts.add(base.getHost());
     hosts.addAll(settings.get(HttpSettings.ALLOWED_HOSTS));
@@ -51,7 +55,11 @@ final class SiteGuard {
 
   /// Why the request may not come in, if it may not.
   Optional<String> objection(HttpServletRequest request) {
-    String host = request.getServerName().toLowerCase(Locale.ROOT);
+    if (base.getScheme().equals("https") && proxies.cameUnencrypted(request)) {
+      return Optional.of("This request was not encrypted. Weir is served at " + base + ".");
+    }
+    String host =
+        proxies.host(request).orElseGet(() -> request.getServerName().toLowerCase(Locale.ROOT));
     if (!hosts.contains(host) && !host.equals(request.getLocalAddr())) {
       return Optional.of(
           "Weir does not answer to this Host. Its operator can set public_url or allowed_hosts.");

@@ -39,7 +39,21 @@ CREATE TABLE identities (
   subject TEXT,
   -- Whether Weir made the account.
   is_managed BOOLEAN NOT NULL,
+  -- A JSON object, of who the account is for, until it has been made.
+  person TEXT,
+  -- When the newest token whose groups were applied was issued.
+  groups_as_of BIGINT NOT NULL DEFAULT 0,
   UNIQUE (issuer, subject)
+);
+
+-- The memberships whose role is owed to a group at the issuer.
+CREATE TABLE group_roles (
+  user_id TEXT NOT NULL REFERENCES users ON DELETE CASCADE,
+  team_id TEXT NOT NULL REFERENCES teams ON DELETE CASCADE,
+  role TEXT NOT NULL,
+  -- What the user has without the group. Null for no role at all.
+  own_role TEXT,
+  PRIMARY KEY (user_id, team_id)
 );
 
 -- For each caller, the first number for a scratch table that no process has reserved.

@@ -1,0 +1,43 @@
+package dev.weir.access.oidc;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
+
+/// What a token says. A claim inside another is named with dots, as `realm_access.roles`.
+record Claims(JsonNode json) {
+  /// Empty unless the claim is text, and not blank.
+  Optional<String> text(String name) {
+    return find(json, name).stringValueOpt().filter(text -> !text.isBlank());
+  }
+
+  /// The items of a list. Issuers write a list of one as that item alone.
+  List<String> list(String name) {
+    return texts(find(json, name));
+  }
+
+  /// A time, in seconds since the epoch.
+  OptionalDouble time(String name) {
+    return json.path(name).doubleValueOpt();
+  }
+
+  static List<String> texts(JsonNode value) {
+    return (value.isArray() ? value.valueStream() : Stream.of(value))
+        .flatMap(item -> item.stringValueOpt().stream())
+        .toList();
+  }
+
+  /// A name may hold dots of its own, as `https://example.com/roles` does, so the longest wins.
+  private static JsonNode find(JsonNode parent, String name) {
+    if (!parent.has(name)) {
+      for (int dot = name.lastIndexOf('.'); dot > 0; dot = name.lastIndexOf('.', dot - 1)) {
+        if (parent.has(name.substring(0, dot))) {
+          return find(parent.path(name.substring(0, dot)), name.substring(dot + 1));
+        }
+      }
+    }
+    return parent.path(name);
+  }
+}
