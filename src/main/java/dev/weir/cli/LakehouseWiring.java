@@ -8,7 +8,7 @@ import java.util.List;
 
 /// Wires the catalog and manage toolsets.
 final class LakehouseWiring {
-  static final List<Class<?>> COMMANDS = List.of(LoadCommand.class);
+  static final List<Class<?>> COMMANDS = List.of(LoadCommand.class, AttachCommand.class);
 
   private LakehouseWiring() {}
 

@@ -14,6 +14,7 @@ import dev.weir.engine.EngineSettings;
 import dev.weir.http.HttpDoor;
 import dev.weir.http.HttpSettings;
 import dev.weir.lakehouse.Lakehouse;
+import dev.weir.lakehouse.storage.StorageSettings;
 import dev.weir.scratch.Exports;
 import dev.weir.scratch.Scratch;
 import dev.weir.scratch.ScratchSettings;
@@ -76,8 +77,10 @@ public final class Weir implements AutoCloseable {
     rights = new Rights(store, clock);
     audit = new Audit(store, settings, clock);
     address = HttpDoor.address(settings, settings.get(HttpSettings.PORT));
-    lakehouse = new Lakehouse(workspace, store, rights);
-    engine = new Engine(settings, List.of(workspace.warehouse(), workspace.builds()), temp);
+    lakehouse = new Lakehouse(workspace, settings, store, rights);
+    engine =
+        new Engine(
+            settings, List.of(workspace.warehouse(), workspace.builds(), workspace.cache()), temp);
     scratch = new Scratch(settings, store, engine, temp, clock);
     exports = new Exports(workspace, settings, rights, clock);
     semantic = new SemanticTools(lakehouse, store, engine, scratch, clock);
@@ -90,6 +93,7 @@ public final class Weir implements AutoCloseable {
             ToolSettings.ALL,
             DoorWiring.SETTINGS,
             EngineSettings.ALL,
+            StorageSettings.ALL,
             ScratchSettings.ALL,
             GridWiring.SETTINGS,
             ModelSettings.ALL,

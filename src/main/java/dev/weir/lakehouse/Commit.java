@@ -3,21 +3,19 @@ package dev.weir.lakehouse;
 import static dev.weir.tool.CommonCode.UNSUPPORTED;
 import static java.util.Objects.requireNonNull;
 
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.weir.lakehouse.load.DataFileWriter;
-import dev.weir.lakehouse.scan.LocalFiles;
+import dev.weir.lakehouse.storage.Storage;
+import dev.weir.lakehouse.storage.Transfers;
+import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DataFiles;
@@ -30,17 +28,38 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.exceptions.CommitStateUnknownException;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.LocationProvider;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
+import org.jspecify.annotations.Nullable;
 
 /// Puts one snapshot's files in place, durably, for the catalog to point at. Until it does, nobody
-/// can see them, and [#undo] takes them away.
+/// can see them, and a failure takes them away.
 final class Commit {
-  private final Deque<Path> made = new ArrayDeque<>();
+  private static final int MOST_ATTEMPTS = 50;
+  private static final int UPLOADS_AT_ONCE = 4;
+
+  private final TableName name;
+  private final Schema schema;
+  private final List<DataFileWriter.Written> files;
+
+  /// These stay from one attempt to the next, unless the table's location differs.
+  private final Set<String> dataFiles = ConcurrentHashMap.newKeySet();
+
+  private final Set<String> metadataFiles = ConcurrentHashMap.newKeySet();
+  private @Nullable Storage table;
+  private Optional<Storage> made = Optional.empty();
+
+  /// `schema` is what the files were written for.
+  Commit(TableName name, Schema schema, List<DataFileWriter.Written> files) {
+    this.name = name;
+    this.schema = schema;
+    this.files = files;
+  }
 
   /// The metadata that the rows are added to. A new table gets `location`.
   static TableMetadata next(
@@ -73,92 +92,139 @@ final class Commit {
     return table;
   }
 
-  /// Returns the location of the new metadata file.
-  String write(Path database, TableMetadata base, List<DataFileWriter.Written> files) {
-    LocalFiles io = new LocalFiles(database);
-    Path table = io.resolve(base.location());
+  Schema schema() {
+    return schema;
+  }
+
+  /// Repeats `attempt` while it gives nothing, which says that another commit came first.
+  <T> T attempt(Supplier<Optional<T>> attempt) {
     try {
-      Path data = folder(table.resolve("data"));
-      Path metadata = folder(table.resolve("metadata"));
-      Draft draft = new Draft(base, new Tracked(io));
-      AppendFiles append = new BaseTable(draft, "load", _ -> {}).newFastAppend();
-      for (DataFileWriter.Written file : files) {
-        Path placed = data.resolve(file.path().getFileName());
-        made.push(placed);
-        Files.move(file.path(), placed);
-        append.appendFile(
-            DataFiles.builder(base.spec())
-                .withPath("file://" + placed)
-                .withFormat(FileFormat.PARQUET)
-                .withFileSizeInBytes(file.bytes())
-                .withMetrics(file.metrics())
-                .build());
-      }
-      append.commit();
-      String location =
-          draft.metadataFileLocation(
-              String.format(
-                  Locale.ROOT,
-                  "%05d-%s.metadata.json",
-                  draft.current().lastSequenceNumber(),
-                  UUID.randomUUID()));
-      TableMetadataParser.write(draft.current(), draft.io().newOutputFile(location));
-      for (Path path : made) {
-        if (Files.exists(path)) {
-          LocalFiles.sync(path);
+      for (int count = 0; count < MOST_ATTEMPTS; count++) {
+        Optional<T> result = attempt.get();
+        if (result.isPresent()) {
+          return result.get();
         }
+        remove(metadataFiles);
       }
-      for (Path folder : List.of(data, metadata, table, database, database.resolve(".."))) {
-        LocalFiles.sync(folder);
-      }
-      return location;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  void undo(Exception cause) {
-    for (Path path : made) {
+      throw Refusal.of(
+              CommonCode.CONFLICT, "Other commits to '%s' kept coming first.", name.dotted())
+          .next("Nothing was loaded. Load again.");
+    } catch (CommitStateUnknownException _) {
+      // The table may name the files now, so they stay.
+      throw Refusal.of(
+              CommonCode.CONFLICT,
+              "The catalog did not say whether it took the load into '%s'.",
+              name.dotted())
+          .next("Look at the table's snapshots with describe_table before you load again.");
+    } catch (RuntimeException e) {
+      boolean wasCancelled = Thread.interrupted();
       try {
-        Files.deleteIfExists(path);
-      } catch (IOException e) {
-        cause.addSuppressed(e);
+        undo();
+      } catch (RuntimeException failure) {
+        e.addSuppressed(failure);
       }
+      if (wasCancelled) {
+        Thread.currentThread().interrupt();
+      }
+      throw e;
     }
   }
 
-  @CanIgnoreReturnValue
-  private Path folder(Path folder) throws IOException {
-    if (!Files.isDirectory(folder)) {
-      folder(requireNonNull(folder.getParent()));
-      made.push(Files.createDirectory(folder));
+  /// Says where this attempt writes. `fresh` is a location that holds nothing but this commit's
+  /// files.
+  void enter(Storage location, Optional<Storage> fresh) {
+    if (table != null && !table.location().equals(location.location())) {
+      undo();
     }
-    return folder;
+    table = location;
+    made = fresh;
+  }
+
+  /// Stores the data files and their manifests, and returns `base` with the new snapshot.
+  TableMetadata append(TableMetadata base) {
+    if (!base.schema().asStruct().equals(schema.asStruct())) {
+      throw Refusal.of(
+              CommonCode.CONFLICT, "The columns of '%s' changed during the load.", name.dotted())
+          .next("Nothing was loaded. Load again.");
+    }
+    Transfers.all(
+        files,
+        UPLOADS_AT_ONCE,
+        file -> {
+          if (dataFiles.add(locationOf(file))) {
+            table().put(file.path(), locationOf(file));
+          }
+        });
+    Draft draft = new Draft(base, new Tracked(table().io()), table().location());
+    AppendFiles append = new BaseTable(draft, "load", _ -> {}).newFastAppend();
+    for (DataFileWriter.Written file : files) {
+      append.appendFile(
+          DataFiles.builder(base.spec())
+              .withPath(locationOf(file))
+              .withFormat(FileFormat.PARQUET)
+              .withFileSizeInBytes(file.bytes())
+              .withMetrics(file.metrics())
+              .build());
+    }
+    append.commit();
+    return draft.current();
+  }
+
+  /// Returns the location of the new file.
+  String writeMetadata(TableMetadata metadata) {
+    String location =
+        String.format(
+            Locale.ROOT,
+            "%s/metadata/%05d-%s.metadata.json",
+            table().location(),
+            metadata.lastSequenceNumber(),
+            UUID.randomUUID());
+    TableMetadataParser.write(metadata, new Tracked(table().io()).newOutputFile(location));
+    return location;
+  }
+
+  private String locationOf(DataFileWriter.Written file) {
+    return table().location() + "/data/" + file.path().getFileName();
+  }
+
+  private Storage table() {
+    return requireNonNull(table);
+  }
+
+  private void undo() {
+    remove(metadataFiles);
+    remove(dataFiles);
+    made.ifPresent(fresh -> fresh.deleteUnder(fresh.location()));
+  }
+
+  private void remove(Set<String> locations) {
+    locations.forEach(location -> table().io().deleteFile(location));
+    locations.clear();
   }
 
   /// Notes each file that Iceberg writes.
   private final class Tracked implements FileIO {
     private static final long serialVersionUID = 1;
-    private final LocalFiles files;
+    private final FileIO io;
 
-    Tracked(LocalFiles files) {
-      this.files = files;
+    Tracked(FileIO io) {
+      this.io = io;
     }
 
     @Override
     public InputFile newInputFile(String location) {
-      return files.newInputFile(location);
+      return io.newInputFile(location);
     }
 
     @Override
-    public synchronized OutputFile newOutputFile(String location) {
-      made.push(files.resolve(location));
-      return files.newOutputFile(location);
+    public OutputFile newOutputFile(String location) {
+      metadataFiles.add(location);
+      return io.newOutputFile(location);
     }
 
     @Override
     public void deleteFile(String location) {
-      files.deleteFile(location);
+      io.deleteFile(location);
     }
 
     @Override
@@ -170,9 +236,11 @@ final class Commit {
   /// A table whose commits stay in memory.
   private static final class Draft implements TableOperations {
     private final FileIO io;
+    private final String location;
     private TableMetadata metadata;
 
-    Draft(TableMetadata metadata, FileIO io) {
+    Draft(TableMetadata metadata, FileIO io, String location) {
+      this.location = location;
       this.metadata = metadata;
       this.io = io;
     }
@@ -199,7 +267,7 @@ final class Commit {
 
     @Override
     public String metadataFileLocation(String name) {
-      return metadata.location() + "/metadata/" + name;
+      return location + "/metadata/" + name;
     }
 
     @Override

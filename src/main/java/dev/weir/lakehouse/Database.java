@@ -8,12 +8,11 @@ import dev.weir.access.Role;
 import dev.weir.access.share.SharedObject;
 import dev.weir.engine.Sandbox;
 import dev.weir.lakehouse.Catalog.Kind;
-import dev.weir.lakehouse.scan.LocalFiles;
+import dev.weir.lakehouse.storage.Storage;
 import dev.weir.scratch.Grant;
 import dev.weir.tool.Caller;
 import dev.weir.tool.Refusal;
 import dev.weir.tool.Spelling;
-import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -25,7 +24,6 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.apache.iceberg.view.ViewMetadata;
-import org.apache.iceberg.view.ViewMetadataParser;
 
 /// A database as one caller may see it, for the length of one call.
 public final class Database {
@@ -51,6 +49,16 @@ public final class Database {
 
   public Reach reach() {
     return reach;
+  }
+
+  /// Whether this is an outside catalog, whose tables and files are not Weir's.
+  public boolean isAttached() {
+    return row.isAttached();
+  }
+
+  /// Refuses for an attached catalog.
+  public Storage storage() {
+    return lakehouse.storage(row);
   }
 
   DatabaseRow row() {
@@ -82,7 +90,7 @@ public final class Database {
 
   /// The folders that a worker needs to run this caller's scans.
   public Sandbox sandbox() {
-    return Sandbox.of(folder());
+    return Sandbox.of(contents().folder());
   }
 
   /// Refuses a namespace that is not there, and the root, which holds nothing itself.
@@ -91,7 +99,7 @@ public final class Database {
       throw Refusal.of(INVALID_ARGUMENT, "The argument 'namespace' needs at least one part.")
           .next("Call list_namespaces to see them.");
     }
-    List<List<String>> all = namespaces();
+    List<List<String>> all = namespaces(contents -> contents.namespacesLike(namespace));
     if (all.stream().noneMatch(namespace::contains)) {
       if (reach instanceof Reach.Shared) {
         throw notShared();
@@ -114,8 +122,7 @@ public final class Database {
   /// The table, whether or not it is shared. Only a question under a share's governance may read
   /// it.
   public Optional<LakeTable> tableForGovernedUse(TableName name) {
-    return catalog(catalog -> catalog.metadataLocation(Kind.TABLE, name))
-        .map(location -> lakehouse.tables().get(folder(), name, location));
+    return contents().table(name);
   }
 
   /// The tables directly in a namespace, by name.
@@ -124,22 +131,22 @@ public final class Database {
   }
 
   List<TableName> list(Kind kind, Namespace namespace) {
-    return catalog(catalog -> catalog.list(kind, namespace)).stream()
+    return contents().list(kind, namespace).stream()
         .filter(name -> reach.includes(name.asShared(kind)))
         .toList();
   }
 
   /// Those that hold something the caller may see. The ones above them exist too.
-  private List<List<String>> namespaces() {
+  private List<List<String>> namespaces(Function<Contents, List<List<String>>> question) {
     return switch (reach) {
-      case Reach.Whole _ -> catalog(Catalog::namespaces);
+      case Reach.Whole _ -> question.apply(contents());
       case Reach.Shared shared -> shared.objects().map(SharedObject::namespace).distinct().toList();
     };
   }
 
   /// Those at any depth, each before the ones within it.
   public List<Namespace> everyNamespace() {
-    return namespaces().stream()
+    return namespaces(Contents::namespaces).stream()
         .flatMap(
             levels ->
                 IntStream.rangeClosed(1, levels.size())
@@ -154,7 +161,7 @@ public final class Database {
       requireNamespace(parent);
     }
     int depth = parent.levels().size() + 1;
-    return namespaces().stream()
+    return namespaces(contents -> contents.namespacesUnder(parent)).stream()
         .filter(levels -> levels.size() >= depth && parent.contains(levels))
         .map(levels -> new Namespace(levels.subList(0, depth)))
         .distinct()
@@ -167,11 +174,10 @@ public final class Database {
   }
 
   ViewMetadata requireView(TableName name) {
-    String location =
-        catalog(catalog -> catalog.metadataLocation(Kind.VIEW, name))
-            .filter(_ -> reach.includes(name.asShared(Kind.VIEW)))
-            .orElseThrow(() -> missing(Kind.VIEW, name));
-    return ViewMetadataParser.read(new LocalFiles(folder()), location);
+    return Optional.of(name)
+        .filter(_ -> reach.includes(name.asShared(Kind.VIEW)))
+        .flatMap(contents()::view)
+        .orElseThrow(() -> missing(Kind.VIEW, name));
   }
 
   private Refusal missing(Kind kind, TableName name) {
@@ -196,14 +202,12 @@ public final class Database {
   }
 
   boolean hasNamespace(Namespace namespace) {
-    return !namespace.isRoot() && namespaces().stream().anyMatch(namespace::contains);
+    return !namespace.isRoot()
+        && namespaces(contents -> contents.namespacesLike(namespace)).stream()
+            .anyMatch(namespace::contains);
   }
 
-  private Path folder() {
-    return lakehouse.folder(id());
-  }
-
-  private <T> T catalog(Function<Catalog, T> question) {
-    return lakehouse.store().read(control -> question.apply(new Catalog(control, id())));
+  private Contents contents() {
+    return lakehouse.contents(row, caller);
   }
 }

@@ -14,6 +14,9 @@ import java.util.Locale;
 import java.util.Optional;
 
 /// A row of the control database's `databases`.
+///
+/// @param location where on S3 its files are
+/// @param attachment how its outside catalog is reached, as JSON
 record DatabaseRow(
     String id,
     String team,
@@ -21,11 +24,14 @@ record DatabaseRow(
     Environment environment,
     String description,
     String status,
-    long createdAt) {
+    long createdAt,
+    Optional<String> location,
+    Optional<String> attachment) {
   static final String READY = "ready";
   static final String DELETING = "deleting";
   private static final String SELECT =
-      "SELECT id, team_id, name, environment, description, status, created_at FROM databases ";
+      "SELECT id, team_id, name, environment, description, status, created_at, location, attachment"
+          + " FROM databases ";
 
   static Optional<DatabaseRow> find(Transaction control, String id) {
     return control.first(DatabaseRow::read, SELECT + "WHERE id = ?", id);
@@ -38,33 +44,59 @@ record DatabaseRow(
 
   static DatabaseRow create(
       Transaction control, String team, String name, Environment environment, String description) {
-    DatabaseRow row =
-        new DatabaseRow(
+    return new DatabaseRow(
             Ids.next("db"),
             team,
             name,
             environment,
             description,
             READY,
-            System.currentTimeMillis());
-    row.requireFree(control, name);
+            System.currentTimeMillis(),
+            Optional.empty(),
+            Optional.empty())
+        .insert(control);
+  }
+
+  @CanIgnoreReturnValue
+  DatabaseRow insert(Transaction control) {
+    requireFree(control, name);
     control.update(
-        "INSERT INTO databases (id, team_id, name, environment, description, status, created_at)"
-            + " VALUES (?, ?, ?, ?, ?, ?, ?)",
-        row.id,
+        "INSERT INTO databases (id, team_id, name, environment, description, status, created_at,"
+            + " location, attachment) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        id,
         team,
         name,
         environment.label(),
         description,
-        READY,
-        row.createdAt);
-    return row;
+        status,
+        createdAt,
+        location.orElse(null),
+        attachment.orElse(null));
+    return this;
+  }
+
+  DatabaseRow attachedAs(String json) {
+    return new DatabaseRow(
+        id,
+        team,
+        name,
+        environment,
+        description,
+        status,
+        createdAt,
+        Optional.empty(),
+        Optional.of(json));
+  }
+
+  boolean isAttached() {
+    return attachment.isPresent();
   }
 
   DatabaseRow rename(Transaction control, String newName) {
     requireFree(control, newName);
     control.update("UPDATE databases SET name = ? WHERE id = ?", newName, id);
-    return new DatabaseRow(id, team, newName, environment, description, status, createdAt);
+    return new DatabaseRow(
+        id, team, newName, environment, description, status, createdAt, location, attachment);
   }
 
   @CanIgnoreReturnValue
@@ -101,6 +133,8 @@ record DatabaseRow(
         Environment.valueOf(row.getString(4).toUpperCase(Locale.ROOT)),
         row.getString(5),
         row.getString(6),
-        row.getLong(7));
+        row.getLong(7),
+        Optional.ofNullable(row.getString(8)),
+        Optional.ofNullable(row.getString(9)));
   }
 }

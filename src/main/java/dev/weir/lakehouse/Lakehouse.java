@@ -10,11 +10,20 @@ import dev.weir.access.Membership;
 import dev.weir.access.Reach;
 import dev.weir.access.Rights;
 import dev.weir.access.Role;
+import dev.weir.config.Folders;
+import dev.weir.config.Settings;
 import dev.weir.config.Workspace;
+import dev.weir.lakehouse.attached.Attachment;
+import dev.weir.lakehouse.attached.Catalogs;
+import dev.weir.lakehouse.storage.Storage;
+import dev.weir.lakehouse.storage.Storages;
+import dev.weir.store.Ids;
 import dev.weir.store.Store;
 import dev.weir.tool.Caller;
+import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
 import dev.weir.tool.Spelling;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -25,9 +34,14 @@ public final class Lakehouse {
   private final Workspace workspace;
   private final Store store;
   private final Rights rights;
+  private final Settings settings;
+  private final Storages storages;
   private @Nullable TableCache tables;
+  private @Nullable Catalogs catalogs;
 
-  public Lakehouse(Workspace workspace, Store store, Rights rights) {
+  public Lakehouse(Workspace workspace, Settings settings, Store store, Rights rights) {
+    this.settings = settings;
+    storages = new Storages(workspace, settings);
     this.workspace = workspace;
     this.store = store;
     this.rights = rights;
@@ -143,6 +157,57 @@ public final class Lakehouse {
 
   Path folder(String databaseId) {
     return workspace.warehouse().resolve(databaseId);
+  }
+
+  /// A row that is yet to be inserted, with the storage that new databases get.
+  DatabaseRow newDatabase(String team, String name, Environment environment, String description) {
+    String id = Ids.next("db");
+    return new DatabaseRow(
+        id,
+        team,
+        name,
+        environment,
+        description,
+        DatabaseRow.READY,
+        System.currentTimeMillis(),
+        storages.locationOfNew(id),
+        Optional.empty());
+  }
+
+  Storage storage(DatabaseRow row) {
+    if (row.isAttached()) {
+      throw Refusal.of(
+              CommonCode.UNSUPPORTED,
+              "Database '%s' is an attached catalog, which Weir does not serve to others.",
+              row.name())
+          .next("Connect to that catalog itself, or have its owner grant access there.");
+    }
+    return storages.open(row.id(), row.location());
+  }
+
+  Contents contents(DatabaseRow row, Caller caller) {
+    return row.attachment()
+        .<Contents>map(
+            json ->
+                new AttachedContents(
+                    catalogs().open(row.id(), Attachment.parse(json), caller), tables()))
+        .orElseGet(() -> new OwnContents(this, row));
+  }
+
+  /// Of an attached catalog, only the cached copies are Weir's to delete.
+  void deleteFiles(DatabaseRow row) throws IOException {
+    Folders.delete(storages.copiesOf(row.id()));
+    if (!row.isAttached()) {
+      Storage storage = storage(row);
+      storage.deleteUnder(storage.location());
+    }
+  }
+
+  synchronized Catalogs catalogs() {
+    if (catalogs == null) {
+      catalogs = new Catalogs(settings, storages);
+    }
+    return catalogs;
   }
 
   Store store() {

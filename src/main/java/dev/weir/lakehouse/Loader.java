@@ -3,19 +3,13 @@ package dev.weir.lakehouse;
 import static dev.weir.tool.CommonCode.CONFLICT;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.weir.access.Membership;
-import dev.weir.access.Role;
 import dev.weir.config.TempFolder;
-import dev.weir.lakehouse.Catalog.Kind;
 import dev.weir.lakehouse.load.DataFileWriter;
 import dev.weir.lakehouse.load.Reading;
 import dev.weir.lakehouse.load.Source;
 import dev.weir.lakehouse.load.Workbench;
-import dev.weir.lakehouse.scan.LocalFiles;
-import dev.weir.store.Names;
-import dev.weir.store.Transaction;
+import dev.weir.lakehouse.storage.LocalStorage;
 import dev.weir.tool.Call;
-import dev.weir.tool.Caller;
 import dev.weir.tool.Refusal;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -23,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
@@ -34,8 +27,7 @@ import org.apache.iceberg.types.Types.StructType;
 
 /// Loads a file into a table, all or nothing.
 ///
-/// The data files are written aside, with no lock held. One transaction of the control database
-/// then moves them in and makes the database, the namespace and the snapshot.
+/// The data files are written aside, with no lock held, and then handed to the [Destination].
 public final class Loader {
   public enum Mode {
     /// Refuses a table that exists.
@@ -50,8 +42,6 @@ public final class Loader {
 
   public record Loaded(String databaseId, long rows, Schema schema, List<String> notes) {}
 
-  private record Target(Optional<DatabaseRow> database, Optional<TableMetadata> table) {}
-
   private final Lakehouse lakehouse;
   private final TempFolder temp;
 
@@ -63,9 +53,8 @@ public final class Loader {
 
   @CanIgnoreReturnValue
   public Loaded load(Call call, Request request) throws IOException, InterruptedException {
-    List<Membership> teams = lakehouse.rights().teams(call.caller());
-    Optional<TableMetadata> before =
-        lakehouse.store().read(control -> target(control, teams, request)).table;
+    Destination destination = Destination.of(lakehouse, call.caller(), request);
+    Optional<TableMetadata> before = destination.existing();
     Optional<Schema> fixed =
         before.filter(_ -> request.mode == Mode.APPEND).map(TableMetadata::schema);
     try (Workbench bench = new Workbench(temp.path())) {
@@ -77,9 +66,9 @@ public final class Loader {
       DataFileWriter writer = new DataFileWriter(bench, schema);
       source.read(writer);
       for (DataFileWriter.Written file : writer.files()) {
-        LocalFiles.sync(file.path());
+        LocalStorage.sync(file.path());
       }
-      String database = commit(call.caller(), request, schema, writer.files());
+      String database = destination.commit(schema, writer.files());
       return new Loaded(
           database,
           writer.files().stream().mapToLong(file -> file.metrics().recordCount()).sum(),
@@ -93,91 +82,6 @@ public final class Loader {
     return TypeUtil.assignFreshIds(StructType.of(columns), new AtomicInteger()::incrementAndGet)
         .asStructType()
         .fields();
-  }
-
-  private String commit(
-      Caller caller, Request request, Schema schema, List<DataFileWriter.Written> files) {
-    List<Membership> teams = lakehouse.rights().teams(caller);
-    Commit commit = new Commit();
-    try {
-      return lakehouse
-          .store()
-          .write(
-              control -> {
-                Target target = target(control, teams, request);
-                DatabaseRow database =
-                    target.database.orElseGet(
-                        () ->
-                            DatabaseRow.create(
-                                control,
-                                Membership.DEFAULT_TEAM,
-                                request.database,
-                                Environment.DEVELOPMENT,
-                                ""));
-                Path folder = lakehouse.folder(database.id());
-                TableMetadata next =
-                    Commit.next(
-                        target.table,
-                        request.mode,
-                        schema,
-                        "file://" + folder.resolve(UUID.randomUUID().toString()));
-                if (!next.schema().asStruct().equals(schema.asStruct())) {
-                  throw Refusal.of(
-                          CONFLICT,
-                          "The columns of '%s' changed during the load.",
-                          request.table.dotted())
-                      .next("Nothing was loaded. Load again.");
-                }
-                new Catalog(control, database.id())
-                    .point(request.table, commit.write(folder, next, files));
-                return database.id();
-              });
-    } catch (RuntimeException e) {
-      commit.undo(e);
-      throw e;
-    }
-  }
-
-  private Target target(Transaction control, List<Membership> teams, Request request) {
-    Optional<DatabaseRow> database =
-        Lakehouse.findNamed(
-                teams.stream()
-                    .flatMap(team -> DatabaseRow.ofTeam(control, team.id()).stream())
-                    .toList(),
-                request.database)
-            .map(DatabaseRow::ready);
-    String owner = database.map(DatabaseRow::team).orElse(Membership.DEFAULT_TEAM);
-    teams.stream()
-        .filter(team -> team.id().equals(owner))
-        .findFirst()
-        .orElseThrow(Lakehouse::unknownDatabase)
-        .require(database.isPresent() ? Role.WRITER : Role.ADMIN);
-    if (database.isEmpty()) {
-      Names.check("database", request.database);
-      return new Target(database, Optional.empty());
-    }
-    Catalog catalog = new Catalog(control, database.get().id());
-    if (catalog.metadataLocation(Kind.VIEW, request.table).isPresent()) {
-      throw Refusal.of(CONFLICT, "'%s' is a view.", request.table.dotted())
-          .next("Choose another name.");
-    }
-    Optional<String> location = catalog.metadataLocation(Kind.TABLE, request.table);
-    if (location.isPresent() && request.mode == Mode.CREATE) {
-      throw Refusal.of(
-              CONFLICT,
-              "Table '%s' already exists in database '%s'.",
-              request.table.dotted(),
-              database.get().name())
-          .next("Add --append to add these rows to it, or --replace to replace it.");
-    }
-    return new Target(
-        database,
-        location.map(
-            file ->
-                lakehouse
-                    .tables()
-                    .get(lakehouse.folder(catalog.database()), request.table, file)
-                    .metadata()));
   }
 
   private static Reading readingFor(Schema schema, Request request) {

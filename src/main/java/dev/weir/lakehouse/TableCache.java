@@ -4,12 +4,12 @@ import static dev.weir.tool.CommonCode.UNSUPPORTED;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.weir.lakehouse.scan.LocalFiles;
+import com.google.common.base.Suppliers;
 import dev.weir.lakehouse.scan.Scanner;
 import dev.weir.lakehouse.scan.TableState;
-import dev.weir.lakehouse.storage.LocalStorage;
+import dev.weir.lakehouse.storage.Storage;
 import dev.weir.tool.Refusal;
-import java.nio.file.Path;
+import java.util.function.Supplier;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.exceptions.NotFoundException;
@@ -19,15 +19,15 @@ import org.apache.iceberg.exceptions.NotFoundException;
 final class TableCache {
   private static final int MOST_TABLES = 512;
 
-  private record Key(Path database, TableName name, String metadataLocation) {}
+  private record Key(String database, TableName name, String metadataLocation) {}
 
   private final Cache<Key, LakeTable> tables =
       Caffeine.newBuilder().maximumSize(MOST_TABLES).build();
   private final Scanner scanner = new Scanner();
 
-  private static TableMetadata parse(Path database, TableName name, String location) {
+  private static TableMetadata parse(Storage database, TableName name, String location) {
     try {
-      return TableMetadataParser.read(new LocalFiles(database), location);
+      return TableMetadataParser.read(database.io(), location);
     } catch (IllegalArgumentException | UnsupportedOperationException e) {
       // Iceberg's message names the type or the format version that it does not know.
       throw Refusal.of(UNSUPPORTED, "Table '%s' cannot be read: %s.", name.dotted(), e.getMessage())
@@ -41,16 +41,21 @@ final class TableCache {
     }
   }
 
-  LakeTable get(Path database, TableName name, String metadataLocation) {
-    return tables.get(
-        new Key(database, name, metadataLocation),
-        _ -> {
-          TableMetadata metadata = parse(database, name, metadataLocation);
-          return new LakeTable(
-              name,
-              TableState.current(
-                  new LocalStorage(database).within(metadata.location()), name.dotted(), metadata),
-              scanner);
-        });
+  /// Holds no lock while it waits for S3, which would hold up other tables.
+  LakeTable get(Storage database, TableName name, String metadataLocation) {
+    Key key = new Key(database.location(), name, metadataLocation);
+    LakeTable table = tables.getIfPresent(key);
+    if (table == null) {
+      TableMetadata metadata = parse(database, name, metadataLocation);
+      table = of(name, metadata, Suppliers.memoize(() -> database.within(metadata.location())), "");
+      tables.put(key, table);
+    }
+    return table;
+  }
+
+  /// A table whose metadata is at hand. Its scans are remembered, apart for each audience.
+  LakeTable of(TableName name, TableMetadata metadata, Supplier<Storage> files, String audience) {
+    return new LakeTable(
+        name, TableState.current(files, audience, name.dotted(), metadata), scanner);
   }
 }

@@ -86,6 +86,10 @@ CREATE TABLE databases (
   description TEXT NOT NULL,
   status TEXT NOT NULL CHECK (status IN ('ready', 'deleting')),
   created_at BIGINT NOT NULL,
+  -- Its s3:// location. Null for a database in the workspace.
+  location TEXT,
+  -- For an attached catalog, a JSON object that says how it is reached.
+  attachment TEXT,
   UNIQUE (team_id, environment, name)
 );
 

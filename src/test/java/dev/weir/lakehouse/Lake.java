@@ -9,7 +9,7 @@ import dev.weir.engine.DuckDb;
 import dev.weir.engine.Session;
 import dev.weir.engine.Sql;
 import dev.weir.engine.Workload;
-import dev.weir.lakehouse.scan.LocalFiles;
+import dev.weir.lakehouse.storage.LocalStorage;
 import dev.weir.testing.TestWeir;
 import dev.weir.tool.Call;
 import dev.weir.tool.Caller;
@@ -59,7 +59,7 @@ final class Lake implements AutoCloseable {
             .path("id")
             .asString();
     folder = weir.weir().workspace().warehouse().resolve(id);
-    catalog = new JdbcCatalog(_ -> new LocalFiles(folder), null, false);
+    catalog = new JdbcCatalog(_ -> new LocalStorage(folder), null, false);
     catalog.initialize(
         id,
         Map.of(

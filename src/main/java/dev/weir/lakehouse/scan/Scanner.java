@@ -102,20 +102,11 @@ public final class Scanner {
             statements,
             choice,
             () -> {
-              readLayouts(table, files.get());
+              Transfers.all(
+                  RemoteFiles.parquet(files.get()), Transfers.AT_ONCE, file -> layout(table, file));
               return write.get();
             });
     return new Sql(select.text(), select.parameters(), remote);
-  }
-
-  private void readLayouts(TableState table, List<FileScanTask> tasks) {
-    boolean _ =
-        Transfers.one(
-            () -> {
-              Transfers.each(
-                  RemoteFiles.parquet(tasks), Transfers.AT_ONCE, file -> layout(table, file));
-              return true;
-            });
   }
 
   /// Holds no lock while it waits for S3, which would hold up scans of other tables.

@@ -5,27 +5,37 @@ import static dev.weir.tool.CommonCode.UNSUPPORTED;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.engine.Sql;
-import dev.weir.lakehouse.storage.S3Storage;
 import dev.weir.lakehouse.storage.Storage;
 import dev.weir.tool.Refusal;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 
-/// One snapshot of a table, and the schema to read it by. `files` is confined to the table's
-/// location.
+/// One snapshot of a table, and the schema to read it by.
+///
+/// @param storage gives the table's own location, or refuses. A table can be described either way.
+/// @param audience keeps apart what is remembered for callers whom an attached catalog may treat
+///   differently
 public record TableState(
-    Storage files,
+    Supplier<Storage> storage,
+    String audience,
     String name,
     TableMetadata metadata,
     Schema schema,
     Optional<Snapshot> snapshot) {
-  public static TableState current(Storage files, String name, TableMetadata metadata) {
+  public static TableState current(
+      Supplier<Storage> storage, String audience, String name, TableMetadata metadata) {
     return new TableState(
-        files, name, metadata, metadata.schema(), Optional.ofNullable(metadata.currentSnapshot()));
+        storage,
+        audience,
+        name,
+        metadata,
+        metadata.schema(),
+        Optional.ofNullable(metadata.currentSnapshot()));
   }
 
   public TableState at(long snapshotId) {
@@ -39,18 +49,20 @@ public record TableState(
         wanted.schemaId() == null
             ? schema
             : requireNonNull(metadata.schemasById().get(wanted.schemaId()));
-    return new TableState(files, name, metadata, then, Optional.of(wanted));
+    return new TableState(storage, audience, name, metadata, then, Optional.of(wanted));
   }
 
-  /// On S3 it names the folder of the copies, so that callers who may share no copy share nothing
-  /// else that is remembered.
   public String version() {
-    return (files instanceof S3Storage ? files.folder() + " " : "")
+    return audience
         + metadata.metadataFileLocation()
         + "#"
         + schema.schemaId()
         + "@"
         + snapshot.map(Snapshot::snapshotId).orElse(-1L);
+  }
+
+  Storage files() {
+    return storage.get();
   }
 
   Refusal unreadable(String cause) {
@@ -59,7 +71,7 @@ public record TableState(
 
   /// The files as a DuckDB list. DuckDB takes each path as a pattern.
   Sql paths(List<Path> paths) {
-    Path database = files.folder();
+    Path database = files().folder();
     return Sql.of(
         "[%s]",
         Sql.list(

@@ -41,13 +41,27 @@ public final class Transfers {
   /// For callers that Iceberg's interfaces leave no checked exception. A cancel leaves the thread
   /// interrupted.
   public static <T> T one(Work<T> work) {
+    if (Thread.currentThread().isVirtual()) {
+      return unchecked(work);
+    }
+    AtomicReference<@Nullable T> result = new AtomicReference<>();
+    all(List.of(work), 1, only -> result.set(only.run()));
+    return Objects.requireNonNull(result.get());
+  }
+
+  /// As [#each], with the exceptions of [#one].
+  public static <T> void all(Collection<T> items, int atOnce, Action<T> action) {
+    boolean _ =
+        unchecked(
+            () -> {
+              each(items, atOnce, action);
+              return true;
+            });
+  }
+
+  private static <T> T unchecked(Work<T> work) {
     try {
-      if (Thread.currentThread().isVirtual()) {
-        return work.run();
-      }
-      AtomicReference<@Nullable T> result = new AtomicReference<>();
-      each(List.of(work), 1, only -> result.set(only.run()));
-      return Objects.requireNonNull(result.get());
+      return work.run();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     } catch (InterruptedException _) {
