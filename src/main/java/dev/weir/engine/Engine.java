@@ -42,7 +42,8 @@ public final class Engine implements AutoCloseable {
             readOnlyFolders,
             temp,
             memory + WORKER_OVERHEAD,
-            Workload.QUERY.budget(memory, threads));
+            Workload.QUERY.budget(memory, threads),
+            Worker::stop);
   }
 
   /// Starts a worker in the background, so that the first query does not wait for one.

@@ -83,7 +83,9 @@ final class ResultReader {
   List<Value> next() throws SQLException {
     List<Value> row = new ArrayList<>(types.size());
     for (DuckType type : types) {
-      row.add(value(cell(results, row.size() + 1, type), type));
+      row.add(
+          CalendarGap.mended(
+              value(cell(results, row.size() + 1, type), type), results, row.size()));
     }
     hasNext = results.next();
     return row;
@@ -92,7 +94,7 @@ final class ResultReader {
   private static @Nullable Object cell(ResultSet results, int column, DuckType type)
       throws SQLException {
     try {
-      // java.sql.Timestamp lacks ten days of October 1582.
+      // Spares the detour through java.sql.Timestamp.
       return type.spelling().equals("TIMESTAMP")
           ? results.getObject(column, LocalDateTime.class)
           : results.getObject(column);

@@ -168,7 +168,7 @@ final class Worker {
     }
   }
 
-  void stop() {
+  synchronized void stop() {
     isBroken = true;
     process.destroyForcibly().onExit().join();
     try {

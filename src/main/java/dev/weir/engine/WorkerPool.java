@@ -1,5 +1,6 @@
 package dev.weir.engine;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.weir.config.TempFolder;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
@@ -11,6 +12,9 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -26,16 +30,25 @@ final class WorkerPool implements AutoCloseable {
   private final TempFolder temp;
   private final long mostResident;
   private final Request.Budget budget;
+  private final Consumer<Worker> stop;
   private final Map<Worker, List<Confinement.Grant>> all = new HashMap<>();
 
   /// The most recently used first.
   private final Deque<Worker> idle = new ArrayDeque<>();
 
+  /// Discarded under the lock, and stopped outside it, as that waits for a process and a disk.
+  private final Queue<Worker> discarded = new ConcurrentLinkedQueue<>();
+
   private boolean isClosed;
   private boolean isWatchingLoans;
 
   WorkerPool(
-      List<Path> readOnlyFolders, TempFolder temp, long mostResident, Request.Budget budget) {
+      List<Path> readOnlyFolders,
+      TempFolder temp,
+      long mostResident,
+      Request.Budget budget,
+      Consumer<Worker> stop) {
+    this.stop = stop;
     this.confinement = new Confinement(readOnlyFolders);
     this.budget = budget;
     this.temp = temp;
@@ -43,7 +56,15 @@ final class WorkerPool implements AutoCloseable {
   }
 
   /// An idle worker, by preference one that has served this sandbox, or else a new one.
-  synchronized Worker take(Sandbox sandbox) throws IOException {
+  Worker take(Sandbox sandbox) throws IOException {
+    try {
+      return choose(sandbox);
+    } finally {
+      stopDiscarded();
+    }
+  }
+
+  private synchronized Worker choose(Sandbox sandbox) throws IOException {
     allow(sandbox.files());
     List<Confinement.Grant> needed = confinement.neededFor(sandbox);
     idle.stream().filter(worker -> !isFit(worker, needed)).toList().forEach(this::discard);
@@ -59,10 +80,14 @@ final class WorkerPool implements AutoCloseable {
     return warm;
   }
 
-  synchronized void giveBack(Worker worker) {
-    if (!isClosed && worker.isFit() && worker.resident() <= mostResident) {
+  void giveBack(Worker worker) {
+    keepIf(worker, worker.isFit() && worker.resident() <= mostResident && returnsBorrowed(worker));
+    stopDiscarded();
+  }
+
+  private synchronized void keepIf(Worker worker, boolean isUsable) {
+    if (!isClosed && isUsable) {
       idle.push(worker);
-      returnBorrowed(worker);
       if (!isWatchingLoans && isBorrowing()) {
         isWatchingLoans = true;
         Thread.ofVirtual().name("loans").start(this::watchLoans);
@@ -87,29 +112,33 @@ final class WorkerPool implements AutoCloseable {
   }
 
   /// Workers that are at work meanwhile are looked at when they come back.
-  private synchronized void watchLoans() {
-    try {
-      while (isBorrowing()) {
-        wait(LOAN.toMillis() / 2);
-        List.copyOf(idle).forEach(this::returnBorrowed);
-      }
-    } catch (InterruptedException _) {
-      Thread.currentThread().interrupt();
-    } finally {
-      isWatchingLoans = false;
+  private void watchLoans() {
+    boolean goesOn = true;
+    while (goesOn) {
+      Uninterruptibles.sleepUninterruptibly(LOAN.dividedBy(2));
+      goesOn = returnLoans();
+      stopDiscarded();
     }
   }
 
-  private void returnBorrowed(Worker worker) {
+  /// Returns whether to go on. It keeps the lock while a worker closes a file, so that a call gets
+  /// that warm worker rather than a new one.
+  private synchronized boolean returnLoans() {
+    idle.stream().filter(worker -> !returnsBorrowed(worker)).toList().forEach(this::discard);
+    isWatchingLoans = isBorrowing();
+    return isWatchingLoans;
+  }
+
+  private boolean returnsBorrowed(Worker worker) {
     try {
       worker.returnBorrowed(LOAN, budget);
+      return true;
     } catch (InterruptedException _) {
-      discard(worker);
       Thread.currentThread().interrupt();
     } catch (QueryFailure | Refusal e) {
       LOG.debug("A worker could not give up a file", e);
-      discard(worker);
     }
+    return false;
   }
 
   /// Makes sure that one worker is up or on its way.
@@ -135,13 +164,29 @@ final class WorkerPool implements AutoCloseable {
 
   private void discard(Worker worker) {
     idle.remove(worker);
-    all.remove(worker);
-    worker.stop();
+    discarded.add(worker);
   }
 
+  private void stopDiscarded() {
+    for (Worker worker = discarded.poll(); worker != null; worker = discarded.poll()) {
+      stop.accept(worker);
+      forget(worker);
+    }
+  }
+
+  private synchronized void forget(Worker worker) {
+    all.remove(worker);
+  }
+
+  /// Also waits for the workers that another thread is stopping.
   @Override
-  public synchronized void close() {
-    isClosed = true;
-    List.copyOf(all.keySet()).forEach(this::discard);
+  public void close() {
+    List<Worker> left;
+    synchronized (this) {
+      isClosed = true;
+      idle.clear();
+      left = List.copyOf(all.keySet());
+    }
+    left.forEach(stop);
   }
 }
