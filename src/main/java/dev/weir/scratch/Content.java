@@ -20,7 +20,8 @@ sealed interface Content {
 
   /// A DuckDB database file with one table, `rows`. Parquet would round huge integers and
   /// intervals.
-  record Stored(Path file, List<Column> columns, long rowCount, long bytes) implements Content {}
+  record Stored(Path file, List<Column> columns, long rowCount, long bytes, boolean hasCollation)
+      implements Content {}
 
   /// A query over fixed data files, which is run when SQL first names it.
   record Planned(Sandbox sandbox, Sql query, List<Column> columns) implements Content {}

@@ -1,5 +1,6 @@
 package dev.weir.scratch;
 
+import dev.weir.engine.Guard;
 import dev.weir.table.Table;
 import dev.weir.tool.Refusal;
 import java.util.ArrayList;
@@ -76,6 +77,14 @@ record Inputs(List<Entry> entries, List<Query> queries, Set<String> unsetVariabl
         .filter(entry -> !(entry.content() instanceof Content.View))
         .flatMap(entry -> entry.origin().notAdditive().stream())
         .collect(Collectors.toSet());
+  }
+
+  /// Whether a column of the result could have a collation.
+  boolean mayCollate() {
+    return queries.stream().anyMatch(query -> Guard.fold(query.sql()).contains("collate"))
+        || entries.stream()
+            .anyMatch(
+                entry -> entry.content() instanceof Content.Stored stored && stored.hasCollation());
   }
 
   boolean areSmall() {

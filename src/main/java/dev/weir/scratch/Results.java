@@ -57,7 +57,8 @@ final class Results {
       long rowCount = ((Value.Int) count).value();
       int rows = rowCount <= FEW_ROWS ? FEW_ROWS : headRows;
       Result head = session.query(head(Sql.of("result.rows"), rows), rows);
-      if (fitsMemory(head) && head.rows().bytes() <= FEW_BYTES) {
+      boolean hasCollation = hasCollation(session);
+      if (!hasCollation && fitsMemory(head) && head.rows().bytes() <= FEW_BYTES) {
         session.execute(Sql.of("DROP TABLE result.rows; DETACH result"));
         return held(head.rows());
       }
@@ -65,7 +66,7 @@ final class Results {
       space.quota().requireDisk(Files.size(file));
       isKept = true;
       return new Kept(
-          new Content.Stored(file, head.rows().columns(), rowCount, Files.size(file)),
+          new Content.Stored(file, head.rows().columns(), rowCount, Files.size(file), hasCollation),
           head.rows(),
           rowCount);
     } catch (InterruptedException | RuntimeException e) {
@@ -76,6 +77,17 @@ final class Results {
         Files.deleteIfExists(file);
       }
     }
+  }
+
+  /// Only the table's definition shows a collation, so rows in memory would lose it.
+  private static boolean hasCollation(Session session) throws InterruptedException {
+    return session
+        .query(
+            Sql.of(
+                "SELECT 1 FROM duckdb_tables() WHERE database_name = 'result' AND contains(sql, '"
+                    + " COLLATE ')"),
+            0)
+        .hasMore();
   }
 
   /// One row more than is wanted tells whether there are more.

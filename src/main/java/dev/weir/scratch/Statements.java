@@ -106,7 +106,7 @@ final class Statements {
         query,
         (session, inputs) -> {
           Results.Kept rows =
-              inputs.areSmall()
+              inputs.areSmall() && !inputs.mayCollate()
                   ? Results.tryInMemory(session, space, query.nested(), headRows)
                   : Results.store(session, space, query.nested(), headRows);
           return derived(inputs, rows);

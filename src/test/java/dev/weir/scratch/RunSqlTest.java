@@ -220,6 +220,11 @@ class RunSqlTest {
         List.of(
             "SELECT sum(buyers) FROM %s",
             "SELECT sum(value) FROM (UNPIVOT %s ON buyers)",
+            "SELECT sum(a) FROM %s t(a, b)",
+            "SELECT sum(b) FROM (SELECT units, buyers FROM %s) t(a, b)",
+            "SELECT sum(c) FROM (SELECT 1, 2, * FROM %s) t(a, b, c)",
+            "WITH t(a, b) AS (FROM %s) SELECT sum(c) FROM t u(c)",
+            "SELECT sum(a) FROM (SELECT 1 AS a UNION ALL SELECT buyers FROM %s)",
             "SELECT sum(b) FROM (SELECT * RENAME (buyers AS b) FROM %s)",
             "SELECT sum(buyers_1) FROM (FROM %s a JOIN %1$s b USING (units))",
             "SELECT sum(\"3\") FROM (PIVOT %s ON units USING max(buyers))",
@@ -227,6 +232,11 @@ class RunSqlTest {
       assertThat(run(sql.formatted(metrics)).get("warnings").toString())
           .contains("'buyers' is not additive");
     }
+    assertThat(
+            run("WITH t(a, b) AS (FROM %s) SELECT sum(b), sum(d) FROM t, %1$s u(c, d)"
+                    .formatted(metrics))
+                .get("warnings"))
+        .isEmpty();
     assertThat(
             run("SELECT sum(COLUMNS('units')), sum(more), max(round(buyers)) FROM (SELECT *, units"
                     + " + 1 AS more FROM "
@@ -247,6 +257,17 @@ class RunSqlTest {
                 .get("warnings")
                 .toString())
         .contains("not additive");
+  }
+
+  @Test
+  void aSmallTableKeepsItsCollation() {
+    String names =
+        handle("SELECT name COLLATE nocase AS name FROM (VALUES ('Bo'), ('BO'), ('al')) t(name)");
+
+    for (String table : List.of(names, handle("FROM " + names))) {
+      assertThat(rows("SELECT count(*) AS n FROM " + table + " WHERE name = 'bo'"))
+          .isEqualTo(json("[{n: 2}]"));
+    }
   }
 
   private JsonNode run(String sql) {
