@@ -10,6 +10,7 @@ import static dev.weir.tool.CommonCode.INVALID_ARGUMENT;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.weir.grids.Bbox;
+import dev.weir.grids.GridArguments;
 import dev.weir.grids.GridRequest;
 import dev.weir.grids.PolygonChunks;
 import dev.weir.grids.TimeWindow;
@@ -47,7 +48,8 @@ public record GridTools(
       @Doc("One variable or STAC asset. By default, all.") Optional<String> asset,
       @Doc("Where to search a STAC API.") Optional<Bbox> bbox,
       @Doc("Which STAC items to take.") Optional<TimeWindow> time,
-      @Doc(MOSAIC_DOC) @Default("false") boolean mosaic) {}
+      @Doc(MOSAIC_DOC) @Default("false") boolean mosaic)
+      implements GridArguments {}
 
   record EstimateRequest(
       @Doc(URI_DOC) String uri,
@@ -58,8 +60,8 @@ public record GridTools(
       @Doc(SELECT_DOC) @Default("{}") Map<String, String> select,
       @Doc("Changes no estimate.") Optional<Double> nodata,
       @Doc(MOSAIC_DOC) @Default("false") boolean mosaic,
-      @Doc("Changes no estimate.") @Range(max = TableAnswer.LARGEST_LIMIT)
-          Optional<Integer> limit) {}
+      @Doc("Changes no estimate.") @Range(max = TableAnswer.LARGEST_LIMIT) Optional<Integer> limit)
+      implements GridArguments {}
 
   record RegionRequest(
       @Doc(URI_DOC) String uri,
@@ -69,8 +71,8 @@ public record GridTools(
       @Doc(SELECT_DOC) @Default("{}") Map<String, String> select,
       @Doc(NODATA_DOC) Optional<Double> nodata,
       @Doc(MOSAIC_DOC) @Default("false") boolean mosaic,
-      @Doc(TableAnswer.LIMIT_DOC) @Range(max = TableAnswer.LARGEST_LIMIT)
-          Optional<Integer> limit) {}
+      @Doc(TableAnswer.LIMIT_DOC) @Range(max = TableAnswer.LARGEST_LIMIT) Optional<Integer> limit)
+      implements GridArguments {}
 
   record PointsRequest(
       @Doc(URI_DOC) String uri,
@@ -90,8 +92,8 @@ public record GridTools(
       @Doc(MOSAIC_DOC) @Default("false") boolean mosaic,
       @Doc("A grid's one column of values. Choose a variable with asset.") @Default("value")
           String valueCol,
-      @Doc(TableAnswer.LIMIT_DOC) @Range(max = TableAnswer.LARGEST_LIMIT)
-          Optional<Integer> limit) {}
+      @Doc(TableAnswer.LIMIT_DOC) @Range(max = TableAnswer.LARGEST_LIMIT) Optional<Integer> limit)
+      implements GridArguments {}
 
   record Described(List<Description> metadata) {}
 
@@ -138,30 +140,14 @@ public record GridTools(
   }
 
   private Described describe(DescribeRequest request) throws IOException, InterruptedException {
-    return new Described(
-        reader.describe(
-            GridRequest.of(
-                    request.uri(),
-                    request.asset(),
-                    request.time(),
-                    Map.of(),
-                    Optional.empty(),
-                    request.mosaic())
-                .within(request.bbox())));
+    return new Described(reader.describe(request.grid()));
   }
 
   private Estimated estimate(Call call, EstimateRequest request)
       throws IOException, InterruptedException {
-    GridRequest grid =
-        GridRequest.of(
-            request.uri(),
-            request.asset(),
-            request.time(),
-            request.select(),
-            request.nodata(),
-            request.mosaic());
+    GridRequest grid = request.grid();
     if (request.polygons().isEmpty()) {
-      return new Estimated(List.of(reader.estimate(grid.within(request.bbox()))));
+      return new Estimated(List.of(reader.estimate(grid)));
     }
     if (request.bbox().isPresent()) {
       throw Refusal.of(INVALID_ARGUMENT, "Give bbox or polygons, not both.");
@@ -173,17 +159,7 @@ public record GridTools(
 
   private TableAnswer region(Call call, RegionRequest request)
       throws IOException, InterruptedException {
-    GridReader.Read read =
-        reader.window(
-            call,
-            GridRequest.of(
-                    request.uri(),
-                    request.asset(),
-                    request.time(),
-                    request.select(),
-                    request.nodata(),
-                    request.mosaic())
-                .within(request.bbox()));
+    GridReader.Read read = reader.window(call, request.grid());
     return scratch.answer(
         call, read.table(), Origin.of(READ_REGION), request.limit(), read.warnings());
   }
@@ -220,18 +196,7 @@ public record GridTools(
               ? Points.single(request.lon().orElseThrow(), request.lat().orElseThrow())
               : Points.listed(request.points());
     }
-    GridReader.Read read =
-        reader.series(
-            call,
-            GridRequest.of(
-                request.uri(),
-                request.asset(),
-                request.time(),
-                request.select(),
-                request.nodata(),
-                request.mosaic()),
-            points,
-            request.method());
+    GridReader.Read read = reader.series(call, request.grid(), points, request.method());
     return new Sampled(
         scratch.answer(
             call,

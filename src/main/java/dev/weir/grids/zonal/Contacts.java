@@ -11,7 +11,7 @@ final class Contacts {
   /// Beyond this many rings, comparing each with each loses to JTS's index.
   private static final int FEW_RINGS = 64;
 
-  /// Repair takes time and memory for each crossing, and cannot be interrupted.
+  /// Repair takes time and memory for each crossing.
   static final int MOST = 20_000;
 
   private static final int EVERY_WAY = 0b1111;

@@ -30,7 +30,7 @@ final class Reprojector {
   }
 
   /// Nothing if part of the feature lies where the grid's CRS does not reach.
-  Optional<List<Ring>> move(List<Ring> drawn) {
+  Optional<List<Ring>> move(List<Ring> drawn) throws InterruptedException {
     if (transform.isIdentity()) {
       return Optional.of(drawn);
     }

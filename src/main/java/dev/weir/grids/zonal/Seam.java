@@ -43,7 +43,7 @@ final class Seam {
   }
 
   /// The pieces on either side, in degrees, or nothing if the rings stay clear of the seam.
-  Optional<List<Ring>> cut(List<Ring> drawn) {
+  Optional<List<Ring>> cut(List<Ring> drawn) throws InterruptedException {
     if (!exists) {
       return Optional.empty();
     }

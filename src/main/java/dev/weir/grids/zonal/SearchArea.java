@@ -4,6 +4,7 @@ import dev.weir.grids.Bbox;
 import dev.weir.grids.Crs;
 import dev.weir.grids.vector.Features;
 import dev.weir.grids.vector.WkbPolygons;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -14,7 +15,7 @@ final class SearchArea {
   private SearchArea() {}
 
   /// Features that declare no coordinate system are taken to be in degrees.
-  static Optional<Bbox> of(Features features) {
+  static Optional<Bbox> of(Features features) throws InterruptedException {
     Reprojector toDegrees =
         new Reprojector(features.crs().map(Crs::parse).orElse(Crs.WGS84), Crs.WGS84);
     Envelope plain = new Envelope();
@@ -22,18 +23,17 @@ final class SearchArea {
     // antimeridian.
     Envelope eastward = new Envelope();
     for (int feature = 0; feature < features.geometries().size(); feature++) {
-      WkbPolygons.read(
-          features,
-          feature,
-          (xy, _) -> {
-            for (Ring piece : toDegrees.move(closed(xy)).orElse(List.of())) {
-              Envelope ring =
-                  new Envelope(piece.west(0), piece.east(0), piece.south(0), piece.north(0));
-              plain.expandToInclude(ring);
-              ring.translate(ring.getMinX() < 0 ? Lattice.TURN : 0, 0);
-              eastward.expandToInclude(ring);
-            }
-          });
+      List<List<Ring>> drawn = new ArrayList<>();
+      WkbPolygons.read(features, feature, (xy, _) -> drawn.add(closed(xy)));
+      for (List<Ring> rings : drawn) {
+        for (Ring piece : toDegrees.move(rings).orElse(List.of())) {
+          Envelope ring =
+              new Envelope(piece.west(0), piece.east(0), piece.south(0), piece.north(0));
+          plain.expandToInclude(ring);
+          ring.translate(ring.getMinX() < 0 ? Lattice.TURN : 0, 0);
+          eastward.expandToInclude(ring);
+        }
+      }
     }
     if (plain.isNull()) {
       return Optional.empty();

@@ -1,5 +1,6 @@
 package dev.weir.grids.zonal;
 
+import dev.weir.grids.GridArguments;
 import dev.weir.grids.GridRequest;
 import dev.weir.grids.TimeWindow;
 import dev.weir.scratch.TableAnswer;
@@ -48,7 +49,8 @@ record ZonalRequest(
     @Doc("Keep each polygon in the table_handle, as the column geom.") @Default("false")
         boolean keepGeometry,
     @Doc("Leave out. Choose a variable with asset.") @Default("value") String valueCol,
-    @Doc(TableAnswer.LIMIT_DOC) @Range(max = TableAnswer.LARGEST_LIMIT) Optional<Integer> limit) {
+    @Doc(TableAnswer.LIMIT_DOC) @Range(max = TableAnswer.LARGEST_LIMIT) Optional<Integer> limit)
+    implements GridArguments {
 
   ZonalRequest {
     if (metric.isPresent() == !metrics.isEmpty()) {
@@ -82,8 +84,9 @@ record ZonalRequest(
         metric.isPresent() ? "metric" : wanted.label(), isWhole ? "BIGINT" : "DOUBLE");
   }
 
-  GridRequest grid() {
-    return GridRequest.of(gridUri, asset, time, select, nodata, mosaic);
+  @Override
+  public String uri() {
+    return gridUri;
   }
 
   String polygonsText() {

@@ -4,85 +4,21 @@ import static dev.weir.grids.zonal.PlainGrid.centres;
 import static dev.weir.grids.zonal.Shapes.box;
 import static dev.weir.grids.zonal.Shapes.geoJson;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.weir.grids.zonal.PlainGrid.Dimension;
 import dev.weir.testing.Agent;
-import dev.weir.testing.TestWeir;
-import dev.weir.tool.Refusal;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Random;
-import java.util.concurrent.locks.LockSupport;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.locationtech.jts.geom.Geometry;
 import tools.jackson.databind.JsonNode;
 
-class ZonalStatsTest {
-  private static final String ASK = "{grid_uri: %s, polygons: %s, metric: %s, convention: %s}";
-
-  @TempDir static Path folder;
-  @AutoClose static TestWeir weir;
-  static Agent agent;
-  static Path grid;
-  static Path cube;
-  static Path globe;
-
-  @BeforeAll
-  static void start() throws IOException {
-    weir = new TestWeir(folder);
-    agent = weir.owner();
-    grid =
-        PlainGrid.ofUnitCells(
-            folder.resolve("plain.zarr"),
-            """
-            1  2  3  -
-            5  6  7  8
-            10 40 20 20
-            """);
-    cube =
-        PlainGrid.write(
-            folder.resolve("cube.zarr"),
-            List.of(
-                new Dimension("time", centres(0, 1, 5), 2, "units: 'days since 2020-01-01'"),
-                new Dimension("lat", centres(0.5, 1, 2), 1),
-                new Dimension("level", new double[] {850, 500}, 2),
-                new Dimension("lon", centres(0.5, 1, 3), 2)),
-            at -> 100 * at[0] + 10 * at[2] + at[3]);
-    globe =
-        PlainGrid.write(
-            folder.resolve("globe.zarr"),
-            List.of(
-                new Dimension("lat", centres(90, -30, 7), 3),
-                new Dimension("lon", centres(0, 30, 12), 5)),
-            at -> at[1]);
-  }
-
-  private static List<String> column(JsonNode answer, String name) {
-    return answer
-        .path("rows")
-        .valueStream()
-        .map(row -> row.required(name).isNull() ? "null" : row.path(name).asString())
-        .toList();
-  }
-
-  private static double one(Path uri, Geometry polygon, String metric, String convention) {
-    return agent
-        .ask("zonal_stats", ASK, uri, geoJson(polygon), metric, convention)
-        .at("/rows/0/metric")
-        .asDouble();
-  }
+/// What `zonal_stats` answers, on grids small enough to work out by hand.
+class ZonalStatsTest extends ZonalFixture {
 
   @Test
   void areaWeightedMeanCountsEachCellByItsOverlap() {
@@ -194,22 +130,6 @@ class ZonalStatsTest {
     assertThat(answer.path("warnings").toString()).contains("repaired for 1 of 1 features");
   }
 
-  @Test
-  void aScribbleIsRefusedRatherThanRepaired() {
-    Random random = new Random(1);
-    List<double[]> ring = Stream.generate(() -> random.doubles(2).toArray()).limit(5000).toList();
-
-    assertThat(
-            agent.refusal(
-                "zonal_stats",
-                ASK,
-                grid,
-                Agent.json("{type: 'Polygon', coordinates: [%s]}", ring),
-                "mean",
-                "centroid"))
-        .contains("Feature 1", "crosses itself more than 20,000 times");
-  }
-
   @ParameterizedTest
   @CsvSource({"-180, 180", "0, 360", "-15, 345", "-200, 250"})
   void theWholeWorldHasEachCellOnce(double west, double east) {
@@ -223,27 +143,6 @@ class ZonalStatsTest {
   @Test
   void aPolygonAcrossTheSeamOfTheGridTakesBothSides() {
     assertThat(one(globe, box(-40, -10, 40, 10), "sum", "centroid")).isEqualTo(11 + 0 + 1);
-  }
-
-  @Test
-  void aLargePolygonOfManyVerticesKeepsItsArea() throws IOException {
-    Path ones =
-        PlainGrid.write(
-            folder.resolve("ones.zarr"),
-            List.of(
-                new Dimension("y", centres(0.5, 1, 260), 200),
-                new Dimension("x", centres(0.5, 1, 420), 210)),
-            _ -> 1);
-    Geometry ring =
-        Shapes.parse("LINESTRING (130 130, 290 125)")
-            .buffer(120, 2000)
-            .difference(Shapes.parse("POINT (210 150)").buffer(60, 500));
-
-    assertThat(one(ones, ring, "sum", "area_weighted")).isCloseTo(ring.getArea(), within(1e-7));
-    assertThat(
-            one(ones, ring, "sum", "centroid")
-                + one(ones, box(0, 0, 420, 260).difference(ring), "sum", "centroid"))
-        .isEqualTo(420 * 260);
   }
 
   @Test
@@ -280,110 +179,6 @@ class ZonalStatsTest {
     assertThat(answer.at("/rows/0/stddev").asDouble())
         .isCloseTo(Math.sqrt(20_000 + 2 / 3.0), within(1e-9));
     assertThat(answer.path("warnings").toString()).contains("pools 5 time steps");
-  }
-
-  @Test
-  void chunksThatNoPolygonTouchesAreNotRead() throws IOException {
-    Path holed =
-        PlainGrid.write(
-            folder.resolve("holed.zarr"),
-            List.of(
-                new Dimension("lat", centres(0.5, 1, 6), 2),
-                new Dimension("lon", centres(0.5, 1, 6), 2)),
-            _ -> 1);
-    Files.writeString(holed.resolve("1.1"), "damaged");
-    Geometry frame = box(0, 0, 6, 6).difference(box(2, 2, 4, 4));
-
-    assertThat(one(holed, frame, "count", "all_touched")).isEqualTo(32);
-    assertThat(
-            agent.refusal(
-                "zonal_stats", ASK, holed, geoJson(box(0, 0, 6, 6)), "count", "all_touched"))
-        .contains("Chunk [1, 1]");
-  }
-
-  @Test
-  void theAnswerIsTheSameToTheLastBitOnEveryRun() throws IOException {
-    Random random = new Random(2);
-    Path noise =
-        PlainGrid.write(
-            folder.resolve("noise.zarr"),
-            List.of(
-                new Dimension("lat", centres(0.5, 1, 30), 2),
-                new Dimension("lon", centres(0.5, 1, 30), 3)),
-            _ -> Math.exp(10 * random.nextGaussian()));
-
-    assertThat(
-            Stream.generate(() -> one(noise, box(0.3, 0.3, 29.9, 29.9), "stddev", "area_weighted"))
-                .limit(10)
-                .distinct())
-        .hasSize(1);
-  }
-
-  @Test
-  void cancellingStopsAtTheNextChunk() {
-    Thread caller = Thread.currentThread();
-    Agent impatient =
-        agent.watching(
-            _ -> {
-              caller.interrupt();
-              // A helper stays in its chunk until it is stopped, so the work cannot end first.
-              while (!Thread.currentThread().isInterrupted()) {
-                LockSupport.park();
-              }
-            });
-    try {
-      assertThat(
-              impatient.refusal(
-                  "zonal_stats", ASK, grid, geoJson(box(0, 0, 4, 3)), "mean", "centroid"))
-          .startsWith("cancelled");
-    } finally {
-      boolean _ = Thread.interrupted();
-    }
-  }
-
-  @Test
-  void percentilesOfMoreValuesThanAreHeldAtOnceAreStillExact() throws IOException {
-    Random random = new Random(3);
-    // Most values crowd together, so that one further pass does not tell them apart.
-    double[] values =
-        IntStream.range(0, 500 * 400)
-            .mapToDouble(
-                cell ->
-                    cell % 2 == 0 ? 100 * random.nextGaussian() : 1 + random.nextDouble() * 1e-7)
-            .toArray();
-    Path noise =
-        PlainGrid.write(
-            folder.resolve("crowd.zarr"),
-            List.of(
-                new Dimension("y", centres(0.5, 1, 500), 250),
-                new Dimension("x", centres(0.5, 1, 400), 400)),
-            at -> values[400 * at[0] + at[1]]);
-    double corner = values[0];
-    Arrays.sort(values);
-
-    JsonNode answer =
-        agent.ask(
-            "zonal_stats",
-            "{grid_uri: %s, polygons: %s, metrics: ['p0', 'p10', 'median', 'p100'], convention:"
-                + " 'centroid'}",
-            noise,
-            geoJson(box(0, 0, 1, 1), box(0, 0, 400, 500)));
-
-    assertThat(
-            Stream.of("p0", "p10", "median", "p100")
-                .map(name -> answer.at("/rows/1").path(name).asDouble()))
-        .containsExactly(values[0], values[19_999], values[99_999], values[199_999]);
-    assertThat(answer.at("/rows/0/median").asDouble()).isEqualTo(corner);
-  }
-
-  @Test
-  void aModeOfTooManyDistinctValuesIsRefused() {
-    Distribution distribution = new Distribution(Allowance.forEveryValue(100_000));
-    IntStream.range(0, 100_000).forEach(cell -> distribution.add(cell % 100, 1));
-
-    assertThatThrownBy(() -> IntStream.range(0, 100_000).forEach(cell -> distribution.add(cell, 1)))
-        .isInstanceOf(Refusal.class)
-        .hasMessageContaining("exact mode");
   }
 
   @Test
