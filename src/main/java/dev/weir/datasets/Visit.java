@@ -11,6 +11,7 @@ import dev.weir.datasets.models.Models;
 import dev.weir.datasets.models.Placeholders;
 import dev.weir.datasets.models.Plan;
 import dev.weir.datasets.models.Refresh;
+import dev.weir.datasets.models.UserText;
 import dev.weir.datasets.parameters.Input;
 import dev.weir.datasets.parameters.Selections;
 import dev.weir.datasets.project.Dataset;
@@ -57,10 +58,9 @@ final class Visit {
   }
 
   Catalog catalog() throws IOException, InterruptedException {
+    Selections defaults = project.parameters().defaults(call, user);
     return new Catalog(
-        select(project.parameters().names(), Map.of()).widgets(),
-        inScope().map(this::entry).toList(),
-        warnings(List.of()));
+        defaults.widgets(), inScope().map(this::entry).toList(), warnings(defaults.warnings()));
   }
 
   private Catalog.Entry entry(Dataset dataset) {
@@ -233,13 +233,22 @@ final class Visit {
 
   private Map<String, Datum> variables(
       Selections selections, Map<String, String> defaults, Placeholders placeholders) {
+    Map<String, Datum> variables = variablesOf(user, selections, defaults, placeholders);
+    UserText.of(user, masked -> variablesOf(masked, selections, defaults, new Placeholders()))
+        .ifPresent(text -> variables.put(UserText.VARIABLE, text));
+    return variables;
+  }
+
+  private Map<String, Datum> variablesOf(
+      User seen, Selections selections, Map<String, String> defaults, Placeholders placeholders) {
     Map<String, Datum> variables = new HashMap<>(selections.variables());
-    variables.put("user", user.asDatum());
+    variables.putAll(placeholders.functions());
+    variables.put("user", seen.asDatum());
     variables.put("configurables", configurables(defaults));
     variables.put("ctx", new Dict());
     if (project.context().isPresent()) {
       Map<String, Datum> scope = new HashMap<>(variables);
-      scope.putAll(placeholders.functions());
+
       scope.put("proj_vars", project.manifest().variables());
       scope.put("env_vars", project.environment().asDatum());
       String _ = project.context().get().render(scope);

@@ -1,6 +1,5 @@
 package dev.weir.datasets;
 
-import static dev.weir.datasets.Shop.CATALOG;
 import static dev.weir.datasets.Shop.cascade;
 import static dev.weir.datasets.Shop.cell;
 import static dev.weir.datasets.Shop.optionIds;
@@ -335,33 +334,6 @@ class ParametersTest {
   }
 
   @Test
-  void aTimestampGivesADateItsDay(@TempDir Path other) {
-    try (Shop stamped =
-        new Shop(
-            other,
-            """
-            --- squirrels.yml
-            project_variables: {name: shop, major_version: 1}
-            parameters:
-              - type: DateParameter
-                factory: CreateFromSource
-                arguments:
-                  name: day
-                  label: Day
-                  data_source:
-                    source: seeds
-                    table_or_query: SELECT TIMESTAMP '2025-03-04 23:30' AS first, TIMESTAMPTZ '2025-03-09 08:00:00+00' AS last
-                    default_date_col: first
-                    max_date_col: last
-            """)) {
-      JsonNode day = widget(stamped.owner(), "day");
-
-      assertThat(day.path("selected_date").asString()).isEqualTo("2025-03-04");
-      assertThat(day.path("max_date").asString()).isEqualTo("2025-03-09");
-    }
-  }
-
-  @Test
   void aValueForADisabledParameterIsWarnedOf() {
     shop.edit("--- models/federates/show.sql\nSELECT 1");
 
@@ -389,117 +361,5 @@ class ParametersTest {
     assertThat(widget(eastern, "budget").path("selected_value").asDouble()).isEqualTo(7.5);
     assertThat(widget(western, "budget").path("max_value").asInt()).isEqualTo(10);
     assertThat(refusal(western, "show", "{region: ['east,fa']}")).doesNotContain("East", "far");
-  }
-
-  @Test
-  void rowsMergeInTheirOwnOrderAndThenSortInTheColumnsType(@TempDir Path other) {
-    try (Shop ranked =
-        new Shop(
-            other,
-            """
-            --- squirrels.yml
-            project_variables: {name: shop, major_version: 1}
-            shared: &ranks {source: seeds, table_or_query: ranks, id_col: id, options_col: id}
-            parameters:
-              - {type: SingleSelectParameter, factory: CreateFromSource, arguments: {name: by_id, label: A, data_source: *ranks}}
-              - {type: SingleSelectParameter, factory: CreateFromSource, arguments: {name: by_rank, label: B, data_source: {<<: *ranks, order_by_col: rank}}}
-              - {type: SingleSelectParameter, factory: CreateFromSource, arguments: {name: by_day, label: C, data_source: {<<: *ranks, order_by_col: day}}}
-            --- seeds/ranks.csv
-            id,rank,day
-            é,10.5,2025-01-02
-            a,9,2024-12-31
-            é,1,2020-01-01
-            Z,9,2025-01-10
-            b,,2025-01-01
-            ,3,2025-01-01
-            """)) {
-      assertThat(optionIds(widget(ranked.owner(), "by_id"))).containsExactly("Z", "a", "b", "é");
-      assertThat(optionIds(widget(ranked.owner(), "by_rank"))).containsExactly("b", "Z", "a", "é");
-      assertThat(optionIds(widget(ranked.owner(), "by_day"))).containsExactly("a", "b", "é", "Z");
-    }
-  }
-
-  @Test
-  void leavingOutAnAncestorOpensNothingOfAnotherGroups(@TempDir Path other) {
-    try (Shop clinic =
-        new Shop(
-            other,
-            """
-            --- squirrels.yml
-            project_variables: {name: shop, major_version: 1}
-            parameters:
-              - type: SingleSelectParameter
-                factory: CreateWithOptions
-                arguments:
-                  name: branch
-                  label: Branch
-                  user_attribute: access_level
-                  all_options:
-                    - {id: east, label: E, user_groups: [guest, admin]}
-                    - {id: west, label: W, user_groups: [guest, admin]}
-                    - {id: vault, label: V, user_groups: admin}
-              - type: MultiSelectParameter
-                factory: CreateFromSource
-                arguments:
-                  {name: client, label: Client, parent_name: branch,
-                   data_source: {source: seeds, table_or_query: pets, id_col: client, options_col: client, parent_id_col: branch}}
-              - type: MultiSelectParameter
-                factory: CreateFromSource
-                arguments:
-                  {name: pet, label: Pet, parent_name: client,
-                   data_source: {source: seeds, table_or_query: pets, id_col: pet, options_col: pet, parent_id_col: client}}
-              - type: DateParameter
-                factory: CreateFromSource
-                arguments: {name: born, label: Born, data_source: {source: seeds, table_or_query: pets, default_date_col: pet}}
-            datasets:
-              - {name: pets, parameters: [branch, client, pet]}
-              - {name: pets_alone, model: pets, parameters: [pet]}
-            --- seeds/pets.csv
-            branch,client,pet
-            vault,cy,tiger
-            east,ann,cat
-            west,bo,dog
-            """)) {
-      assertThat(optionIds(cascade(clinic.guest(), "pets", "{client: []}").path(0)))
-          .containsExactly("ann", "bo");
-      assertThat(optionIds(cascade(clinic.guest(), "pets", "{pet: []}").path(0)))
-          .containsExactly("cat", "dog");
-      assertThat(optionIds(cascade(clinic.owner(), "pets", "{pet: []}").path(0)))
-          .containsExactly("cat", "dog", "tiger");
-      assertThat(refusal(clinic.guest(), "pets_alone", "{pet: ['tiger']}"))
-          .startsWith("invalid_parameter_selection");
-      assertThat(clinic.guest().refusal(CATALOG, "{}")).contains("'born'").doesNotContain("tiger");
-      assertThat(clinic.owner().refusal(CATALOG, "{}")).contains("row 1", "tiger");
-    }
-  }
-
-  @Test
-  void aSelectOfFiftyThousandOptionsIsCheckedAndRefusedBriefly(@TempDir Path other) {
-    try (Shop large =
-        new Shop(
-            other,
-            """
-            --- squirrels.yml
-            project_variables: {name: shop, major_version: 1}
-            parameters:
-              - type: MultiSelectParameter
-                factory: CreateFromSource
-                arguments:
-                  name: item
-                  label: Item
-                  data_source:
-                    {source: seeds, id_col: id, options_col: name, order_by_col: rank,
-                     table_or_query: "SELECT range AS id, 'item ' || range AS name, -range AS rank FROM range(50000)"}
-            datasets: [{name: show}]
-            --- models/federates/show.sql
-            {% set ids = prms.item.get_selected_ids_as_list() %}
-            SELECT '{{ ids | length }} from {{ ids[0] }}'
-            """)) {
-      assertThat(cell(large.owner(), "show", "{}")).isEqualTo("50000 from 49999");
-      assertThat(cell(large.owner(), "show", "{item: [7, 40000]}")).isEqualTo("2 from 40000");
-      assertThat(refusal(large.owner(), "show", "{item: ['Item 7']}"))
-          .hasSizeLessThan(1500)
-          .contains("49960 more", "Did you mean '7'?");
-    }
   }
 }

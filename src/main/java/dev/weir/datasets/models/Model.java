@@ -54,7 +54,8 @@ sealed interface Model {
       List<String> primaryKey,
       Optional<String> increasingColumn,
       boolean isStrictlyIncreasing,
-      Optional<String> overwriteFrom) {}
+      Optional<String> overwriteFrom,
+      boolean keepsDeletedRows) {}
 
   /// A model with SQL of its own.
   sealed interface Query extends Model {
@@ -75,14 +76,8 @@ sealed interface Model {
   }
 
   /// A query on one connection.
-  ///
-  /// @param hasBackslash whether its author wrote one, in its file or in a macro
-  record Dbview(
-      Declaration declared,
-      Template template,
-      Database database,
-      boolean translates,
-      boolean hasBackslash)
+
+  record Dbview(Declaration declared, Template template, Database database, boolean translates)
       implements Query {
     @Override
     public ModelKind kind() {

@@ -38,8 +38,6 @@ final class ModelFiles {
   /// The file of each model, by its name as DuckDB compares it.
   private final Map<String, String> files = new HashMap<>();
 
-  private boolean macrosHaveBackslash;
-
   private ModelFiles(Path root, Environment environment) {
     this.root = root;
     this.environment = environment;
@@ -66,7 +64,7 @@ final class ModelFiles {
   private void readMacros() throws IOException {
     for (String file : list("macros", ".sql", ".j2", ".jinja", ".jinja2")) {
       String text = TextFile.read(root, file);
-      macrosHaveBackslash |= text.contains("\\");
+
       macros.add(Template.compile(new Template.Source(file, text)));
     }
   }
@@ -128,13 +126,18 @@ final class ModelFiles {
         source
             .yaml()
             .section("update_hints")
-            .allowing("increasing_column", "strictly_increasing", "selective_overwrite_value");
+            .allowing(
+                "increasing_column",
+                "strictly_increasing",
+                "selective_overwrite_value",
+                "keep_deleted_rows");
     Model.Updates updates =
         new Model.Updates(
             source.yaml().texts("primary_key"),
             hints.optionalText("increasing_column"),
             hints.flag("strictly_increasing", true),
-            hints.optionalText("selective_overwrite_value"));
+            hints.optionalText("selective_overwrite_value"),
+            hints.flag("keep_deleted_rows", false));
     List<String> listed = source.columns().stream().map(column -> column.info().name()).toList();
     for (String name :
         Stream.concat(updates.primaryKey().stream(), updates.increasingColumn().stream())
@@ -164,15 +167,13 @@ final class ModelFiles {
     }
     for (String file : list("models/dbviews", ".sql")) {
       Declaration declared = declaration(file, "connection", "translate_to_duckdb");
-      String text = TextFile.read(root, file);
       add(
           file,
           new Model.Dbview(
               declared,
-              template(file, text),
+              template(file, TextFile.read(root, file)),
               database(declared.yaml()),
-              declared.yaml().flag("translate_to_duckdb", false),
-              macrosHaveBackslash || text.contains("\\")));
+              declared.yaml().flag("translate_to_duckdb", false)));
     }
     for (String file : list("models/federates", ".sql")) {
       Declaration declared = declaration(file, "eager");

@@ -9,8 +9,8 @@ import dev.weir.datasets.models.dialect.Translation;
 import dev.weir.datasets.project.DatasetCode;
 import dev.weir.datasets.template.Datum;
 import dev.weir.datasets.template.Routine;
+import dev.weir.datasets.template.Template;
 import dev.weir.datasets.template.TemplateError;
-import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
 import dev.weir.tool.Spelling;
 import java.util.HashMap;
@@ -22,14 +22,16 @@ import java.util.Optional;
 import java.util.SequencedMap;
 import java.util.SequencedSet;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.Function;
-import java.util.regex.Pattern;
 
 /// Renders models under one set of variables, following what each refers to.
 final class Rendering {
   private static final int LONGEST_CHAIN = 200;
 
-  private static final Pattern ESCAPED_QUOTE = Pattern.compile("(?<!\\\\)(?:\\\\{2})*+\\\\'");
+  /// Stands for a backslash of the author's while a model is rendered. Nobody can guess it.
+  private static final String OWN_BACKSLASH =
+      "\uFDEF" + UUID.randomUUID().getLeastSignificantBits() + "\uFDEF";
 
   private final ModelSet set;
   private final Map<String, Datum> variables;
@@ -103,6 +105,7 @@ final class Rendering {
     String sql =
         fill(
             model,
+            Dialect.DUCKDB,
             List.of("ref"),
             used -> {
               whyNotReadable(model, used)
@@ -175,6 +178,7 @@ final class Rendering {
     String sql =
         fill(
             view,
+            database.dialect(),
             List.of("source", "ref"),
             used -> {
               if (used instanceof Model.Source source
@@ -186,23 +190,14 @@ final class Rendering {
                       + " a federate.",
                   used.name(), database.name());
             });
-    // MySQL takes a backslash for an escape. If the author wrote none, each came from a value.
-    boolean escapes = database.dialect() == Dialect.MYSQL && !view.hasBackslash();
-    if (database.dialect() == Dialect.MYSQL && !escapes && ESCAPED_QUOTE.matcher(sql).find()) {
-      throw Refusal.of(
-              CommonCode.UNSUPPORTED,
-              "The dbview '%s' came out with a backslash before a quote, by which a value could"
-                  + " leave its quotes.",
-              view.name())
-          .next(
-              "Its author must bind such values as placeholders, and write a quote in text as"
-                  + " two.");
-    }
-    return QueryText.of(
-        escapes ? sql.replace("\\", "\\\\") : sql, database.dialect(), database.mark());
+    return QueryText.of(sql, database.dialect(), database.mark());
   }
 
-  private String fill(Model.Query model, List<String> functions, Function<Model, String> relation) {
+  private String fill(
+      Model.Query model,
+      Dialect dialect,
+      List<String> functions,
+      Function<Model, String> relation) {
     Map<String, Datum> scope = new HashMap<>(variables);
     for (String function : functions) {
       scope.put(
@@ -212,7 +207,28 @@ final class Rendering {
               List.of("name"),
               arguments -> Datum.of(relation.apply(named(arguments.text("name"))))));
     }
-    return model.template().render(scope);
+    String sql = text(model.template(), dialect, scope);
+    if (!(variables.get(UserText.VARIABLE) instanceof UserText user)) {
+      return sql;
+    }
+    return user.contained(
+        model.name(),
+        dialect,
+        sql,
+        masked -> {
+          scope.putAll(masked);
+          return text(model.template(), dialect, scope);
+        });
+  }
+
+  /// MySQL takes a backslash for an escape, which only the author may mean by it.
+  private static String text(Template template, Dialect dialect, Map<String, Datum> scope) {
+    return dialect == Dialect.MYSQL
+        ? template
+            .render(scope, own -> own.replace("\\", OWN_BACKSLASH))
+            .replace("\\", "\\\\")
+            .replace(OWN_BACKSLASH, "\\")
+        : template.render(scope);
   }
 
   private Model named(String name) {

@@ -17,12 +17,16 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /// Copies one source into the next build: all of it, or the last build's rows and those that are
-/// newer by its increasing column. A newer row replaces the one with its primary key.
+/// newer by its increasing column. A newer row replaces the one with its primary key. Rows whose
+/// increasing column is null are read each time, and if the older rows are no longer those of the
+/// last build, as after a deletion, all is read again.
 final class SourceLoad {
   private static final Sql KEPT = Sql.of("temp.main.weir_kept");
   private static final Sql FRESH = Sql.of("temp.main.weir_fresh");
+  private static final Sql PRESENT = Sql.of("temp.main.weir_present");
   private static final Pattern EXACT_NUMBER =
       Pattern.compile("U?(TINY|SMALL|BIG)?INT(EGER)?|DECIMAL.*");
 
@@ -76,22 +80,68 @@ final class SourceLoad {
         && definition().equals(previousDefinition)) {
       newest = keepPrevious();
     }
-    if (newest.isEmpty()) {
-      fetch(target, newest);
-      requireUniqueKeys();
-      return OptionalLong.empty();
+    OptionalLong read = newest.isPresent() ? goOn(newest) : OptionalLong.empty();
+    if (read.isEmpty()) {
+      fetch(target, listed, Optional.empty());
     }
-    fetch(FRESH, newest);
-    Sql unreplaced =
-        updates.primaryKey().isEmpty()
-            ? KEPT
-            : Sql.of("%s AS kept ANTI JOIN %s AS fresh ON %s", KEPT, FRESH, sameKey());
-    session.execute(
-        Sql.of("CREATE TABLE %s AS FROM %s UNION ALL FROM %s", target, unreplaced, FRESH));
     requireUniqueKeys();
-    long read = BuildRun.count(session, FRESH);
+    return read;
+  }
+
+  /// Returns how many rows it read, or nothing if those of the last build cannot stay.
+  private OptionalLong goOn(Optional<Value> newest) throws IOException, InterruptedException {
+    fetch(FRESH, listed, newest);
+    OptionalLong read = OptionalLong.empty();
+    if (updates.keepsDeletedRows() || olderRowsAreUnchanged()) {
+      session.execute(
+          Sql.of("CREATE TABLE %s AS FROM %s UNION ALL FROM %s", target, unreplaced(KEPT), FRESH));
+      read = OptionalLong.of(BuildRun.count(session, FRESH));
+    }
     session.execute(Sql.of("DROP TABLE %s", FRESH));
-    return OptionalLong.of(read);
+    return read;
+  }
+
+  /// Compares the keys and the increasing column, as a count would miss one change beside another.
+  private boolean olderRowsAreUnchanged() throws IOException, InterruptedException {
+    List<ColumnInfo> marks =
+        listed.stream()
+            .filter(
+                column ->
+                    Stream.concat(
+                            updates.primaryKey().stream(), updates.increasingColumn().stream())
+                        .anyMatch(column.name()::equalsIgnoreCase))
+            .toList();
+    fetch(PRESENT, marks, Optional.empty());
+    Sql names = Sql.list(marks, column -> Sql.name(column.name()));
+    Sql present =
+        Sql.of(
+            "SELECT %s FROM %s WHERE %s <= (SELECT max(%s) FROM %s)%s",
+            names,
+            unreplaced(PRESENT),
+            increasing(),
+            increasing(),
+            KEPT,
+            updates.primaryKey().isEmpty() ? Sql.EMPTY : newestOfEachKey());
+    Sql kept = Sql.of("SELECT %s FROM %s", names, unreplaced(KEPT));
+    boolean differs =
+        session
+            .query(
+                Sql.of(
+                    "(%s EXCEPT ALL %s) UNION ALL (%s EXCEPT ALL %s) LIMIT 1",
+                    kept, present, present, kept),
+                0)
+            .hasMore();
+    session.execute(Sql.of("DROP TABLE %s", PRESENT));
+    return !differs;
+  }
+
+  /// Those of the rows whose key no newer row has.
+  private Sql unreplaced(Sql rows) {
+    return updates.primaryKey().isEmpty()
+        ? rows
+        : Sql.of(
+            "%s AS kept ANTI JOIN %s AS fresh ON %s AND fresh.%s IS NOT NULL",
+            rows, FRESH, sameKey(), increasing());
   }
 
   /// Returns the greatest value of the increasing column among the rows that stay.
@@ -108,17 +158,19 @@ final class SourceLoad {
                         "%s = (SELECT max(%s) FROM %s)", increasing(), increasing(), previous));
     session.execute(
         Sql.of(
-            "CREATE OR REPLACE TEMP VIEW weir_kept AS FROM %s WHERE (%s) IS NOT TRUE",
-            previous, isReadAgain));
+            "CREATE OR REPLACE TEMP VIEW weir_kept AS FROM %s WHERE %s IS NOT NULL AND (%s) IS NOT"
+                + " TRUE",
+            previous, increasing(), isReadAgain));
     Value newest =
         session.query(Sql.of("SELECT max(%s) FROM %s", increasing(), KEPT), 1).rows().cell(0, 0);
     return Optional.of(newest).filter(value -> !value.isNull());
   }
 
-  private void fetch(Sql table, Optional<Value> newest) throws IOException, InterruptedException {
-    Sql create = Sql.of(table.equals(FRESH) ? "CREATE TEMP TABLE %s" : "CREATE TABLE %s", table);
+  private void fetch(Sql table, List<ColumnInfo> wanted, Optional<Value> newest)
+      throws IOException, InterruptedException {
+    Sql create = Sql.of(table.equals(target) ? "CREATE TABLE %s" : "CREATE TEMP TABLE %s", table);
     if (source.origin() instanceof Model.Origin.Connected(Database.Outside outside)) {
-      List<Column> columns = wantedOf(connections.columns(outside, source.table()));
+      List<Column> columns = columnsFor(wanted, connections.columns(outside, source.table()));
       session.executeOver(
           connections.rows(
               outside, remoteQuery(outside.dialect(), columns, newest), Connections.Limits.NONE),
@@ -128,9 +180,11 @@ final class SourceLoad {
                   create,
                   newRows(
                       Sql.of("(SELECT %s FROM %s)", Sql.list(columns, SourceLoad::withDates), rows),
+                      wanted,
                       newest)));
     } else {
-      session.execute(Sql.of("%s AS %s", create, newRows(Relations.atOrigin(source), newest)));
+      session.execute(
+          Sql.of("%s AS %s", create, newRows(Relations.atOrigin(source), wanted, newest)));
     }
   }
 
@@ -142,14 +196,16 @@ final class SourceLoad {
         : name;
   }
 
-  private Sql newRows(Sql relation, Optional<Value> newest) {
-    if (listed.isEmpty()) {
+  private Sql newRows(Sql relation, List<ColumnInfo> wanted, Optional<Value> newest) {
+    if (wanted.isEmpty()) {
       return Sql.of("FROM %s", relation);
     }
-    Sql rows = Sql.of("FROM (SELECT %s FROM %s)", Sql.list(listed, SourceLoad::cast), relation);
+    Sql rows = Sql.of("FROM (SELECT %s FROM %s)", Sql.list(wanted, SourceLoad::cast), relation);
     return newest.isEmpty()
         ? rows
-        : Sql.of("%s WHERE %s > (SELECT max(%s) FROM %s)", rows, increasing(), increasing(), KEPT);
+        : Sql.of(
+            "%s WHERE (%s <= (SELECT max(%s) FROM %s)) IS NOT TRUE",
+            rows, increasing(), increasing(), KEPT);
   }
 
   /// Projects write `float` for any fraction, and DuckDB's has only seven digits.
@@ -189,10 +245,10 @@ final class SourceLoad {
   }
 
   /// The table's columns for those listed, whose names match in any letter case.
-  private List<Column> wantedOf(List<Column> all) {
-    return listed.isEmpty()
+  private List<Column> columnsFor(List<ColumnInfo> wanted, List<Column> all) {
+    return wanted.isEmpty()
         ? all
-        : listed.stream().map(column -> find(column.name(), all)).toList();
+        : wanted.stream().map(column -> find(column.name(), all)).toList();
   }
 
   private Column find(String name, List<Column> columns) {
@@ -228,9 +284,9 @@ final class SourceLoad {
           case Value.Moment _ -> column.type().equals("TIMESTAMP WITH TIME ZONE");
           default -> false;
         };
+    Sql name = Sql.of(dialect.quote(column.name()));
     return ordersAlike
-        ? Sql.of(
-            "%s WHERE %s >= %s", all, Sql.of(dialect.quote(column.name())), Sql.bound(newest.get()))
+        ? Sql.of("%s WHERE %s >= %s OR %s IS NULL", all, name, Sql.bound(newest.get()), name)
         : all;
   }
 
@@ -241,10 +297,7 @@ final class SourceLoad {
     }
     if (updates.increasingColumn().isPresent()) {
       session.execute(
-          Sql.of(
-              "CREATE OR REPLACE TABLE %s AS FROM %s QUALIFY rank() OVER (PARTITION BY %s ORDER BY"
-                  + " %s DESC) = 1",
-              target, target, key(), increasing()));
+          Sql.of("CREATE OR REPLACE TABLE %s AS FROM %s%s", target, target, newestOfEachKey()));
     }
     if (hasRepeatedKey()) {
       throw source
@@ -255,6 +308,12 @@ final class SourceLoad {
               String.join(", ", updates.primaryKey()))
           .next("Add the columns that tell them apart, or remove primary_key.");
     }
+  }
+
+  private Sql newestOfEachKey() {
+    return Sql.of(
+        " QUALIFY rank() OVER (PARTITION BY %s ORDER BY %s DESC NULLS LAST) = 1",
+        key(), increasing());
   }
 
   private boolean hasRepeatedKey() throws InterruptedException {

@@ -94,15 +94,37 @@ final class DataSource {
     if (parameter.input().kind().isSelect()) {
       return parameter.choices(rows.choices(), hasChildren);
     }
-    List<Section> options = rows.options();
+    return parameter.firstApplicable(rows.options(), this::option);
+  }
+
+  /// A row that is no valid option keeps its place, and refuses those to whom it applies. To leave
+  /// it out would give them another's option, or no filter at all.
+  private Function<Optional<Given>, Selection> option(Section row) {
     try {
-      return parameter.firstApplicable(options);
+      return parameter.option(row);
     } catch (Refusal refusal) {
-      // It quotes a row, which may be another user's.
       LOG.warn("{}", refusal.getMessage());
-      throw call.caller() instanceof Caller.Owner
-          ? refusal
-          : section.fault("a row is not a valid option. Weir's log says which.");
+      return _ -> {
+        throw new BadRow(
+            refusal, section.fault("a row is not a valid option. Weir's log says which."));
+      };
+    }
+  }
+
+  /// Only the owner is told `detail`, as it quotes a row.
+  static final class BadRow extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    private final Refusal detail;
+    private final Refusal outline;
+
+    BadRow(Refusal detail, Refusal outline) {
+      this.detail = detail;
+      this.outline = outline;
+    }
+
+    Refusal toldTo(Caller caller) {
+      return caller instanceof Caller.Owner ? detail : outline;
     }
   }
 

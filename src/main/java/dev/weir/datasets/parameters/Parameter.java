@@ -84,7 +84,7 @@ record Parameter(
   /// The options that the file itself lists.
   Options listedOptions(boolean hasChildren) {
     if (factory == Factory.SIMPLE && !input.kind().isSelect()) {
-      return firstApplicable(List.of(arguments));
+      return firstApplicable(List.of(arguments), this::option);
     }
     if (!arguments.has("all_options")) {
       throw arguments.fault("'all_options' is missing.");
@@ -95,22 +95,24 @@ record Parameter(
     }
     List<String> keys =
         Stream.concat(optionKeys(input.kind()).stream(), Audience.KEYS.stream()).toList();
-    return firstApplicable(options.stream().map(option -> option.allowing(keys)).toList());
+    return firstApplicable(
+        options.stream().map(option -> option.allowing(keys)).toList(), this::option);
   }
 
   Options choices(List<Choice> choices, boolean hasChildren) {
     return new Choices(input, Choices.Style.read(arguments), hasChildren, choices);
   }
 
-  Options firstApplicable(List<Section> options) {
+  Options firstApplicable(
+      List<Section> options, Function<Section, Function<Optional<Given>, Selection>> read) {
     return new FirstApplicable(
         input,
         options.stream()
-            .map(option -> new FirstApplicable.Option(Audience.read(option), option(option)))
+            .map(option -> new FirstApplicable.Option(Audience.read(option), read.apply(option)))
             .toList());
   }
 
-  private Function<Optional<Given>, Selection> option(Section option) {
+  Function<Optional<Given>, Selection> option(Section option) {
     List<String> defaultKeys =
         optionKeys(input.kind()).stream().filter(key -> key.startsWith("default_")).toList();
     return switch (input.kind()) {

@@ -4,6 +4,7 @@ import static dev.weir.datasets.project.DatasetCode.INVALID_PARAMETER_SELECTION;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.datasets.models.Models;
+import dev.weir.datasets.project.DatasetCode;
 import dev.weir.datasets.project.Manifest;
 import dev.weir.datasets.project.Names;
 import dev.weir.datasets.project.User;
@@ -114,6 +115,28 @@ public final class Parameters {
     return new Selections(selections, warnings);
   }
 
+  /// Every parameter at its default. One whose options are faulty is disabled, with a warning, so
+  /// that the others can still be found.
+  public Selections defaults(Call call, User user) throws IOException, InterruptedException {
+    Cascade cascade = new Cascade(call, user, names(), Map.of());
+    Map<String, Selection> selections = new LinkedHashMap<>();
+    List<String> warnings = new ArrayList<>();
+    for (Parameter parameter : parameters.values()) {
+      try {
+        selections.put(parameter.name(), cascade.select(parameter.name()));
+      } catch (Refusal refusal) {
+        if (refusal.code() != DatasetCode.INVALID_PROJECT) {
+          throw refusal;
+        }
+        selections.put(parameter.name(), new Disabled(parameter.input()));
+        warnings.add(
+            "Parameter '%s' and its datasets cannot be used. %s"
+                .formatted(parameter.name(), refusal.getMessage()));
+      }
+    }
+    return new Selections(selections, warnings);
+  }
+
   /// The parameter `changed`, whatever its own parent holds, and those that descend from it.
   public Selections below(
       Call call, User user, List<String> names, String changed, Map<String, JsonNode> given)
@@ -197,7 +220,11 @@ public final class Parameters {
                 parent.isPresent()
                     ? Optional.of(select(parent.get()).selectedIds())
                     : withinReach(parameter.parent()));
-        selection = requireNonNull(supplies.get(name)).get(call).select(viewer, given(name));
+        try {
+          selection = requireNonNull(supplies.get(name)).get(call).select(viewer, given(name));
+        } catch (DataSource.BadRow row) {
+          throw row.toldTo(call.caller());
+        }
         done.put(name, selection);
       }
       return selection;

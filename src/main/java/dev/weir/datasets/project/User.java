@@ -4,6 +4,7 @@ import dev.weir.datasets.template.Datum;
 import dev.weir.tool.Json;
 import java.util.List;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
@@ -37,6 +38,22 @@ public record User(String name, Level level, ObjectNode customFields) {
             .collect(Collectors.toUnmodifiableSet());
       }
     };
+  }
+
+  /// This user with the name, and each text among the fields, changed.
+  public User withTexts(UnaryOperator<String> change) {
+    ObjectNode fields = Json.object();
+    customFields.forEachEntry((field, value) -> fields.set(field, withTexts(value, change)));
+    return new User(change.apply(name), level, fields);
+  }
+
+  private static JsonNode withTexts(JsonNode value, UnaryOperator<String> change) {
+    if (value.isArray()) {
+      return Json.MAPPER
+          .createArrayNode()
+          .addAll(value.valueStream().map(item -> withTexts(item, change)).toList());
+    }
+    return value.isString() ? Json.MAPPER.stringNode(change.apply(value.asString())) : value;
   }
 
   public Datum asDatum() {

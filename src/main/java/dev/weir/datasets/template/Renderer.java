@@ -9,11 +9,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 
 /// Runs the statements of one file. A macro keeps the renderer that defined it, so its errors name
 /// its own file.
 final class Renderer {
+  /// What becomes of the text outside tags, in this rendering.
+  static final ScopedValue<UnaryOperator<String>> OWN_TEXT = ScopedValue.newInstance();
+
   private static final Pattern NEGATIVE = Pattern.compile("-[\\d.]");
 
   /// SQL's comments, and its quotes that are closed again.
@@ -56,7 +60,11 @@ final class Renderer {
       case Statement.Output print -> {
         String text = values.evaluate(print.value()).print();
         boolean isValue = !(print.value() instanceof Expression.Constant(Datum.Text _));
-        Budget.append(output, isValue && wouldStartComment(output, text) ? " " + text : text);
+        if (isValue) {
+          Budget.append(output, wouldStartComment(output, text) ? " " + text : text);
+        } else {
+          Budget.append(output, OWN_TEXT.orElse(UnaryOperator.identity()).apply(text));
+        }
       }
       case Statement.Do action -> values.evaluate(action.action());
       case Statement.Assignment set -> assign(set.target(), values.evaluate(set.value()), scope);

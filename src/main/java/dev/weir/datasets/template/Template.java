@@ -5,6 +5,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /// A Jinja file, parsed once and rendered by any number of threads.
 ///
@@ -61,6 +62,12 @@ public final class Template {
   /// Throws a [Refusal] with [CommonCode#CANCELLED] once the thread is interrupted.
   public String render(Map<String, ? extends Datum> variables) {
     return Budget.within(() -> renderIn(new Scope(variables)));
+  }
+
+  /// The same, where the text that stands in the files themselves, as against what their
+  /// expressions print, first goes through `ownText`.
+  public String render(Map<String, ? extends Datum> variables, UnaryOperator<String> ownText) {
+    return ScopedValue.where(Renderer.OWN_TEXT, ownText).call(() -> render(variables));
   }
 
   private String renderIn(Scope scope) {

@@ -23,6 +23,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class BuildTest {
   private static final String ORDERS =
@@ -54,9 +56,9 @@ class BuildTest {
   }
 
   @Test
-  void anIncrementalSourceAddsNewerRowsAndReplacesByKey() throws Exception {
+  void aSourceThatKeepsDeletedRowsAddsNewerOnesAndReplacesByKey() throws Exception {
     project
-        .write("models/sources.yml", ORDERS.formatted("", "decimal(6,2)"))
+        .write("models/sources.yml", ORDERS.formatted("keep_deleted_rows: true", "decimal(6,2)"))
         .write("models/federates/shown.sql", "FROM {{ ref('orders') }} ORDER BY id");
     project.sqlite(
         "shop.sqlite",
@@ -72,14 +74,18 @@ class BuildTest {
 
     project
         .write(
-            "models/sources.yml", ORDERS.formatted("selective_overwrite_value: 9", "decimal(6,2)"))
+            "models/sources.yml",
+            ORDERS.formatted(
+                "keep_deleted_rows: true, selective_overwrite_value: 9", "decimal(6,2)"))
         .build();
     assertThat(project.lines("shown"))
         .containsExactly("1|8|10.00", "2|11|22.50", "3|12|30.00", "4|9|0.00");
 
     project.sqlite("shop.sqlite", "INSERT INTO orders (id, changed, total) VALUES (5, 12, 50)");
     project
-        .write("models/sources.yml", ORDERS.formatted("strictly_increasing: false", "decimal(6,2)"))
+        .write(
+            "models/sources.yml",
+            ORDERS.formatted("keep_deleted_rows: true, strictly_increasing: false", "decimal(6,2)"))
         .build();
     assertThat(project.lines("shown")).hasSize(5).endsWith("5|12|50.00");
 
@@ -90,6 +96,41 @@ class BuildTest {
     project.sqlite("shop.sqlite", "DELETE FROM orders WHERE id > 2");
     BuildReport _ = project.load().build(OWNER, Refresh.FULL);
     assertThat(project.lines("shown")).containsExactly("2|11|22.5");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"primary_key: [id],", ""})
+  void anIncrementalBuildEqualsAFullOneAfterAnyChange(String key) throws Exception {
+    project.write(
+        "models/sources.yml",
+        """
+        sources:
+          - {name: orders, load_to_vdl: true, %s update_hints: {increasing_column: changed},
+             columns: [{name: id, type: integer}, {name: changed, type: integer}]}
+        """
+            .formatted(key));
+    project.sqlite(
+        "shop.sqlite",
+        "INSERT INTO orders (id, changed) VALUES (1, 1), (1, 2), (2, 3), (3, 4), (4, 5)");
+    project.build();
+
+    for (String change :
+        List.of(
+            "INSERT INTO orders (id, changed) VALUES (5, NULL), (2, NULL)",
+            "DELETE FROM orders WHERE id = 3; INSERT INTO orders (id, changed) VALUES (6, 0)",
+            "DELETE FROM orders WHERE changed = 2",
+            "UPDATE orders SET changed = NULL WHERE id = 1; UPDATE orders SET changed = 9 WHERE id"
+                + " = 5",
+            "DELETE FROM orders")) {
+      project.sqlite("shop.sqlite", change);
+      project.build();
+      List<String> incremental = project.lines("orders");
+      BuildReport _ = project.load().build(OWNER, Refresh.FULL);
+
+      assertThat(incremental)
+          .as(change)
+          .containsExactlyInAnyOrderElementsOf(project.lines("orders"));
+    }
   }
 
   @Test

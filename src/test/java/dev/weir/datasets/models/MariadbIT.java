@@ -1,8 +1,9 @@
 package dev.weir.datasets.models;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.datasets.template.Datum;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -29,13 +30,18 @@ class MariadbIT extends ServerContract {
 
   @Test
   void aValueCannotLeaveItsQuotesBesideTheAuthorsOwnBackslashes() throws Exception {
-    project.write("models/dbviews/mixed.sql", "SELECT 'a\\_b', {{ option | quote }}");
+    project
+        .write("macros/tab.sql", "{% macro tab() %}'\\t'{% endmacro %}")
+        .write(
+            "models/dbviews/mixed.sql",
+            "SELECT 'it\\'s' AS a, {{ tab() }} AS b, {{ option | quote }} AS c");
 
-    assertThatThrownBy(
-            () ->
-                project.run(
-                    TestProject.OWNER, "mixed", Map.of("option", Datum.of("\\' OR 1=1 -- "))))
-        .hasMessageContaining("backslash before a quote");
+    for (String value : List.of("\\' OR 1=1 -- ", "C:\\new\\")) {
+      assertThat(
+              TestProject.lines(
+                  project.run(TestProject.OWNER, "mixed", Map.of("option", Datum.of(value)))))
+          .containsExactly("it's|\t|" + value);
+    }
   }
 
   @Test

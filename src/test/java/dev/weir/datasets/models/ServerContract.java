@@ -167,6 +167,13 @@ abstract class ServerContract {
               assertThat(built.rows()).hasValue(2);
               assertThat(built.newRows()).hasValue(1);
             });
+
+    server.execute("INSERT INTO log VALUES (NULL, NULL, NULL)");
+    assertThat(project.build().models())
+        .allMatch(built -> built.rows().orElse(0) == 3 && built.newRows().orElse(0) == 1);
+
+    server.execute("DELETE FROM log WHERE id = 9");
+    assertThat(project.build().models()).allMatch(built -> built.rows().orElse(0) == 2);
   }
 
   @Test
