@@ -177,6 +177,11 @@
       <artifactId>jackson-databind</artifactId>
       <version>2.22.2</version>
     </dependency>
+    <dependency>
+      <groupId>org.dhatim</groupId>
+      <artifactId>fastexcel-reader</artifactId>
+      <version>0.20.2</version>
+    </dependency>
 
     <!-- Grids -->
     <dependency>

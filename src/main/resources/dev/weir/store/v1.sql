@@ -191,3 +191,24 @@ CREATE TABLE iceberg_namespace_properties (
   property_value VARCHAR(1000),
   PRIMARY KEY (catalog_name, namespace, property_key)
 );
+
+-- Where 'weir load' took a table's rows from. It is kept out of Iceberg's metadata, which readers
+-- of the table can see, as it holds paths and host names. It holds no password.
+CREATE TABLE table_sources (
+  catalog_name VARCHAR(255) NOT NULL,
+  table_namespace VARCHAR(255) NOT NULL,
+  table_name VARCHAR(255) NOT NULL,
+  -- JSON: the input, and the options that it was read with.
+  recipe TEXT NOT NULL,
+  -- The input's size and time when it was read. Null for a server.
+  stamp TEXT,
+  -- Of the data files.
+  digest TEXT NOT NULL,
+  -- The table as the load left it.
+  sequence_number BIGINT NOT NULL,
+  schema_id INTEGER NOT NULL,
+  loaded_at BIGINT NOT NULL,
+  PRIMARY KEY (catalog_name, table_namespace, table_name),
+  FOREIGN KEY (catalog_name, table_namespace, table_name) REFERENCES iceberg_tables
+    ON UPDATE CASCADE ON DELETE CASCADE
+);

@@ -1,15 +1,12 @@
 package dev.weir.datasets.models.connections;
 
-import dev.weir.datasets.models.dialect.Dialect;
+import dev.weir.engine.ServerAddress;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -45,7 +42,7 @@ final class Pool implements AutoCloseable {
         config.setBusyTimeout(BUSY_MILLIS);
         yield config.createConnection("jdbc:sqlite:" + file.toUri());
       }
-      case Database.Server server -> connect(server);
+      case Database.Server server -> new ServerAddress(server.url(), server.options()).connect();
     };
   }
 
@@ -69,50 +66,6 @@ final class Pool implements AutoCloseable {
         idle.stream().filter(entry -> entry.database().equals(database)).findFirst();
     found.ifPresent(idle::remove);
     return found.map(Idle::connection).orElse(null);
-  }
-
-  /// Values travel as text, which is exact for every type.
-  private static Connection connect(Database.Server server) throws SQLException {
-    boolean isPostgres = server.dialect() == Dialect.POSTGRES;
-    Properties options = new Properties();
-    options.putAll(
-        isPostgres
-            ? Map.of(
-                "ApplicationName",
-                "weir",
-                "connectTimeout",
-                "10",
-                "binaryTransfer",
-                "false",
-                "prepareThreshold",
-                "0",
-                "tcpKeepAlive",
-                "true")
-            : Map.of(
-                "connectTimeout",
-                "10000",
-                "tinyInt1isBit",
-                "false",
-                "yearIsDateType",
-                "false",
-                "allowLocalInfile",
-                "false",
-                "allowPublicKeyRetrieval",
-                "true",
-                "forceConnectionTimeZoneToSession",
-                "false"));
-    options.putAll(server.options());
-    Connection connection = DriverManager.getConnection(server.url(), options);
-    try (java.sql.Statement statement = connection.createStatement()) {
-      // PostgreSQL's driver would bring the time zone of this machine.
-      statement.execute(isPostgres ? "SET TIME ZONE 'UTC'" : "SET SESSION TRANSACTION READ ONLY");
-      connection.setReadOnly(true);
-      connection.setAutoCommit(false);
-      return connection;
-    } catch (SQLException e) {
-      discard(connection);
-      throw e;
-    }
   }
 
   static void discard(Connection connection) {
