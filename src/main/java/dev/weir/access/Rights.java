@@ -125,6 +125,12 @@ public final class Rights {
             .isPresent();
   }
 
+  /// Whether the caller may read the server's metrics, which name no user and no data.
+  public boolean mayMonitor(Caller caller) {
+    return isPlatformAdmin(caller)
+        || new Users(store).withId(caller.id()).filter(Users.Account::isService).isPresent();
+  }
+
   public void requirePlatformAdmin(Caller caller) {
     if (!isPlatformAdmin(caller)) {
       throw Refusal.of(

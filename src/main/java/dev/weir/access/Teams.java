@@ -12,9 +12,11 @@ import dev.weir.tool.Refusal;
 import dev.weir.tool.Spelling;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /// The teams, and who is in them. Whoever calls this has been found to administer Weir.
 public final class Teams {
+  private static final int LONGEST_DESCRIPTION = 280;
   private static final int MOST_PER_USER = 100;
   private static final String SELECT = "SELECT id, name, description, created_at FROM teams ";
   private static final Transaction.RowReader<Team> TEAM =
@@ -67,6 +69,12 @@ public final class Teams {
   public Team create(String name, String description) {
     Team team = new Team(Ids.next("team"), name, description, System.currentTimeMillis());
     Names.check("team", name);
+    if (description.codePointCount(0, description.length()) > LONGEST_DESCRIPTION) {
+      throw Refusal.of(
+          CommonCode.INVALID_ARGUMENT,
+          "A description has at most %d characters.",
+          LONGEST_DESCRIPTION);
+    }
     return store.write(control -> save(control, team));
   }
 
@@ -106,7 +114,21 @@ public final class Teams {
         });
   }
 
-  /// The same, as part of a larger change.
+  /// Gives a user a role in one team, or without one takes the user out of it.
+  public void assign(Caller.User user, String team, Optional<Role> role) {
+    store.write(
+        control -> {
+          Stream<Seat> others =
+              seats(control, user).stream().filter(seat -> !seat.team().equals(team));
+          seat(
+              control,
+              user,
+              Stream.concat(others, role.map(given -> new Seat(team, given)).stream()).toList());
+          return user;
+        });
+  }
+
+  /// Replaces all of a user's memberships, as part of a larger change.
   public static void seat(Transaction control, Caller.User user, List<Seat> seats) {
     if (seats.size() > MOST_PER_USER
         || seats.stream().map(Seat::team).distinct().count() < seats.size()) {

@@ -9,6 +9,7 @@ import dev.weir.tool.CommonCode;
 import dev.weir.tool.Json;
 import dev.weir.tool.Outcome;
 import dev.weir.tool.Refusal;
+import dev.weir.tool.Toolbox;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -31,6 +32,9 @@ final class CallCommand extends WeirCommand {
   @Option(names = "--json", description = "Print the answer as an agent gets it.")
   boolean wantsJson;
 
+  @Option(names = "--admin", description = "Call a tool of /admin/mcp, such as list_teams.")
+  boolean isAdmin;
+
   @Override
   Workspace workspace() {
     return existingWorkspace();
@@ -40,7 +44,9 @@ final class CallCommand extends WeirCommand {
   void run(Weir weir) throws IOException {
     JsonNode request =
         parse(arguments.equals("-") ? new String(System.in.readAllBytes(), UTF_8) : arguments);
-    switch (weir.toolbox(Door.COMMAND_LINE).call(Call.by(Caller.OWNER), tool, request)) {
+    Toolbox tools =
+        isAdmin ? weir.adminToolbox(Door.COMMAND_LINE) : weir.toolbox(Door.COMMAND_LINE);
+    switch (tools.call(Call.by(Caller.OWNER), tool, request)) {
       case Outcome.Answer(String json) -> print(json);
       case Outcome.Abridged(String json, Object _) -> print(json);
       case Outcome.Refused refused -> throw Refusal.of(refused.code(), "%s", refused.text());

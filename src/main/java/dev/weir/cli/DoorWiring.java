@@ -6,6 +6,7 @@ import dev.weir.datasets.Datasets;
 import dev.weir.http.Endpoint;
 import dev.weir.http.HttpDoor;
 import dev.weir.http.HttpSettings;
+import dev.weir.http.Monitoring;
 import dev.weir.http.ServedProject;
 import dev.weir.mcp.HttpTransport;
 import dev.weir.mcp.Instructions;
@@ -80,13 +81,18 @@ public final class DoorWiring {
             datasets.map(
                 each ->
                     new ServedProject(
-                        each, accounts, weir.settings().get(ToolSettings.TIME_LIMIT))),
+                        each,
+                        accounts,
+                        weir.audit(),
+                        weir.settings().get(ToolSettings.TIME_LIMIT))),
             server -> endpoints(weir, server)));
   }
 
   private static List<Endpoint> endpoints(Weir weir, Endpoint.Server server) {
     weir.servedAt(server.base());
-    return List.of();
+    return List.of(
+        new Monitoring(
+            weir.health(), weir.audit(), weir.engine().slots(), weir.rights(), server.signIn()));
   }
 
   private static Resource dataCatalog(Datasets datasets) {

@@ -61,7 +61,8 @@ public final class Main {
   /// Reading a command's annotations takes time, so a line that starts with one gets that alone.
   private static List<Class<?>> commandsFor(String[] arguments) {
     List<Class<?>> all =
-        Stream.of(LakehouseWiring.COMMANDS, DoorWiring.COMMANDS, Weir.COMMANDS)
+        Stream.of(
+                LakehouseWiring.COMMANDS, DoorWiring.COMMANDS, AdminWiring.COMMANDS, Weir.COMMANDS)
             .flatMap(List::stream)
             .toList();
     List<Class<?>> named =

@@ -3,9 +3,11 @@ package dev.weir.cli;
 import static java.util.stream.Collectors.joining;
 
 import dev.weir.access.AccessLevel;
+import dev.weir.access.Membership;
 import dev.weir.access.Passwords;
 import dev.weir.access.Rights;
 import dev.weir.access.Role;
+import dev.weir.access.Teams;
 import dev.weir.access.Users;
 import dev.weir.config.Workspace;
 import dev.weir.tool.Caller;
@@ -19,7 +21,9 @@ import java.nio.charset.StandardCharsets;
 import java.time.InstantSource;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -36,7 +40,9 @@ import picocli.CommandLine.Parameters;
 final class UserCommand {
   private UserCommand() {}
 
-  @Command(name = "add", description = "Add a user to the default team.")
+  @Command(
+      name = "add",
+      description = "Add a user, who is in no team unless --team or --role is given.")
   static final class Add extends WeirCommand {
     @Parameters(
         paramLabel = "NAME",
@@ -47,7 +53,16 @@ final class UserCommand {
         names = "--role",
         paramLabel = "ROLE",
         description = "In the team: reader (the default), writer or admin.")
-    Role role = Role.READER;
+    Optional<Role> role = Optional.empty();
+
+    @Option(
+        names = "--team",
+        paramLabel = "TEAM",
+        description = "A team to join. With --role alone it is the default team.")
+    Optional<String> team = Optional.empty();
+
+    @Option(names = "--service", description = "Make a service account, for a program.")
+    boolean isService;
 
     @Option(
         names = "--access-level",
@@ -57,16 +72,35 @@ final class UserCommand {
 
     @Option(
         names = "--platform-admin",
-        description = "Mark the user as an administrator of Weir itself.")
+        description = "Let the user administer all teams, users, databases and shares.")
     boolean isPlatformAdmin;
 
     @Override
     void run(Weir weir) {
-      new Users(weir.store()).add(new Users.NewUser(name, role, accessLevel, isPlatformAdmin));
-      out()
-          .printf(
-              "Added %s to the default team, as %s. Next: weir key create %s%n",
-              name, role.label(), name);
+      Users users = new Users(weir.store());
+      List<Teams.Seat> seats =
+          team.isEmpty() && role.isEmpty()
+              ? List.of()
+              : List.of(
+                  new Teams.Seat(
+                      team.map(new Teams(weir.store())::named)
+                          .map(Teams.Team::id)
+                          .orElse(Membership.DEFAULT_TEAM),
+                      role.orElse(Role.READER)));
+      Users.NewUser wanted = new Users.NewUser(name, seats, accessLevel, isPlatformAdmin);
+      List<Membership> teams =
+          weir.rights().teams(isService ? users.addService(wanted) : users.add(wanted));
+      String place =
+          teams.isEmpty()
+              ? ", in no team yet ('weir team join TEAM %s' gives one)".formatted(name)
+              : " to the team %s, as %s"
+                  .formatted(teams.getFirst().name(), teams.getFirst().role().label());
+      out().printf("Added %s%s. Next: weir key create %1$s%n", name, place);
+    }
+
+    @Override
+    Map<String, String> changes() {
+      return Map.of("user", name);
     }
   }
 
@@ -120,6 +154,11 @@ final class UserCommand {
       out().println("Set the password of " + user.name() + ".");
     }
 
+    @Override
+    Map<String, String> changes() {
+      return Map.of("user", name);
+    }
+
     @SuppressWarnings("SystemConsoleNull") // Since JDK 25 it is null again without a terminal.
     private static String read() throws IOException {
       Console terminal = System.console();
@@ -147,6 +186,11 @@ final class UserCommand {
       Users users = new Users(weir.store());
       users.remove(users.named(name));
       out().println("Removed " + name + ".");
+    }
+
+    @Override
+    Map<String, String> changes() {
+      return Map.of("user", name);
     }
   }
 }

@@ -3,6 +3,7 @@ package dev.weir.cli;
 import dev.weir.access.Porter;
 import dev.weir.access.Rights;
 import dev.weir.access.audit.Audit;
+import dev.weir.admin.Health;
 import dev.weir.config.Setting;
 import dev.weir.config.Settings;
 import dev.weir.config.TempFolder;
@@ -14,6 +15,7 @@ import dev.weir.engine.EngineSettings;
 import dev.weir.http.HttpDoor;
 import dev.weir.http.HttpSettings;
 import dev.weir.lakehouse.Lakehouse;
+import dev.weir.lakehouse.PublishedModels;
 import dev.weir.lakehouse.storage.StorageSettings;
 import dev.weir.scratch.Exports;
 import dev.weir.scratch.Scratch;
@@ -58,6 +60,7 @@ public final class Weir implements AutoCloseable {
   private final Rights rights;
   private final Audit audit;
   private final Engine engine;
+  private final Health health;
   private final Lakehouse lakehouse;
   private final Scratch scratch;
   private final Exports exports;
@@ -81,6 +84,7 @@ public final class Weir implements AutoCloseable {
     engine =
         new Engine(
             settings, List.of(workspace.warehouse(), workspace.builds(), workspace.cache()), temp);
+    health = new Health(store, engine);
     scratch = new Scratch(settings, store, engine, temp, clock);
     exports = new Exports(workspace, settings, rights, clock);
     semantic = new SemanticTools(lakehouse, store, engine, scratch, clock);
@@ -196,6 +200,14 @@ public final class Weir implements AutoCloseable {
 
   public Authoring authoring() {
     return semantic.authoring();
+  }
+
+  PublishedModels models() {
+    return semantic.published();
+  }
+
+  public Health health() {
+    return health;
   }
 
   public Publisher publisher() {

@@ -2,14 +2,19 @@ package dev.weir.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.access.audit.Audit;
+import dev.weir.access.audit.AuditRecord;
 import dev.weir.config.Settings;
 import dev.weir.config.Workspace;
+import dev.weir.tool.Caller;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
 import java.time.Duration;
+import java.util.Map;
+import java.util.OptionalLong;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -27,6 +32,12 @@ abstract class WeirCommand implements Callable<Integer> {
   @Spec private @Nullable CommandSpec spec;
 
   abstract void run(Weir weir) throws IOException, InterruptedException;
+
+  /// The things that the command changes, for the audit trail. One that names none leaves no
+  /// record.
+  Map<String, String> changes() {
+    return Map.of();
+  }
 
   /// The folder that `-w` names, or else the current one.
   Workspace workspace() {
@@ -66,10 +77,35 @@ abstract class WeirCommand implements Callable<Integer> {
       Thread command = Thread.currentThread();
       Runtime.getRuntime()
           .addShutdownHook(new Thread(() -> stop(command, weir, closed), "shutdown"));
-      run(weir);
+      runOnRecord(weir);
       return ExitCode.OK;
     } finally {
       closed.countDown();
+    }
+  }
+
+  private void runOnRecord(Weir weir) throws IOException, InterruptedException {
+    long start = System.nanoTime();
+    String outcome = CommonCode.INTERNAL.label();
+    try {
+      run(weir);
+      outcome = AuditRecord.OK;
+    } catch (Refusal refusal) {
+      outcome = refusal.code().label();
+      throw refusal;
+    } finally {
+      if (!changes().isEmpty()) {
+        weir.audit()
+            .record(
+                new Audit.Ended(
+                    Caller.OWNER,
+                    Door.COMMAND_LINE.label(),
+                    spec().qualifiedName(),
+                    changes(),
+                    outcome,
+                    OptionalLong.empty(),
+                    Duration.ofNanos(System.nanoTime() - start)));
+      }
     }
   }
 

@@ -24,6 +24,18 @@ public final class Slots {
     this.wait = wait;
   }
 
+  public int count() {
+    return count;
+  }
+
+  public int busy() {
+    return count - free.availablePermits();
+  }
+
+  public int waiting() {
+    return free.getQueueLength();
+  }
+
   public Slot take(Workload workload) throws InterruptedException {
     if (!free.tryAcquire(wait.toNanos(), TimeUnit.NANOSECONDS)) {
       throw Refusal.of(

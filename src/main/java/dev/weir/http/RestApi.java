@@ -2,7 +2,10 @@ package dev.weir.http;
 
 import dev.weir.access.AccountCode;
 import dev.weir.access.Rights;
+import dev.weir.access.audit.Audit;
+import dev.weir.access.audit.AuditRecord;
 import dev.weir.http.Route.Audience;
+import dev.weir.tool.Call;
 import dev.weir.tool.CallThreads;
 import dev.weir.tool.Caller;
 import dev.weir.tool.CommonCode;
@@ -87,27 +90,63 @@ final class RestApi {
   private Reply answer(
       Route route, String path, HttpServletRequest request, HttpServletResponse response)
       throws IOException {
+    long start = System.nanoTime();
     Optional<String> token = SignIn.token(request).or(() -> cookie.read(request));
     Caller caller =
         route.audience() == Audience.ANYONE ? Caller.GUEST : caller(token, request, response);
-    Map<String, String> headers = Calls.of(caller, request, response).headers();
+    String subject = route.match(path).orElseThrow();
+    Call call = Calls.of(caller, request, response);
+    String outcome = CommonCode.INTERNAL.label();
+    try {
+      Reply reply = run(route, new RestCall(call, subject, Map.of(), token), request);
+      outcome = AuditRecord.OK;
+      return reply;
+    } catch (Refusal refusal) {
+      outcome = refusal.code().label();
+      throw refusal;
+    } finally {
+      project
+          .audit()
+          .record(
+              new Audit.Ended(
+                  caller,
+                  "rest",
+                  request.getMethod() + " " + route.path(),
+                  route.variable().map(name -> Map.of(name, subject)).orElse(Map.of()),
+                  outcome,
+                  call.tally().rows(),
+                  Duration.ofNanos(System.nanoTime() - start)));
+    }
+  }
+
+  private Reply run(Route route, RestCall given, HttpServletRequest request) throws IOException {
+    Call sent = given.call();
+    Caller caller = sent.caller();
+
     admit(route.audience(), caller);
 
     ObjectNode fields = fields(route, request);
     Map<String, JsonNode> extras = takeExtras(route, fields);
-    String subject = route.match(path).orElseThrow();
     TimeLimit limit =
         route.path().endsWith(DatasetRoutes.BUILD)
             ? BUILD_LIMIT
             : new TimeLimit(project.timeLimit());
     return threads
-        .prepare(caller, headers, HangUps.of(request))
+        .prepare(caller, sent.headers(), HangUps.of(request))
         .run(
             call ->
                 limit.run(
                     route.path(),
                     () ->
-                        route.handler().handle(new RestCall(call, subject, extras, token), fields)),
+                        route
+                            .handler()
+                            .handle(
+                                new RestCall(
+                                    new Call(caller, call.progress(), call.headers(), sent.tally()),
+                                    given.subject(),
+                                    extras,
+                                    given.token()),
+                                fields)),
             _ -> {});
   }
 

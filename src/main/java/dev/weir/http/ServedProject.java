@@ -2,6 +2,7 @@ package dev.weir.http;
 
 import dev.weir.access.Accounts;
 import dev.weir.access.Profile;
+import dev.weir.access.audit.Audit;
 import dev.weir.datasets.Datasets;
 import dev.weir.tool.Caller;
 import dev.weir.tool.Json;
@@ -9,7 +10,7 @@ import java.time.Duration;
 import tools.jackson.databind.node.ObjectNode;
 
 /// A datasets project, with what its REST API needs besides.
-public record ServedProject(Datasets datasets, Accounts accounts, Duration timeLimit) {
+public record ServedProject(Datasets datasets, Accounts accounts, Audit audit, Duration timeLimit) {
   static final String API = "/api/squirrels/v0";
 
   /// Under which the MCP endpoint and the documentation lie. With [#API] before it, the REST

@@ -5,6 +5,7 @@ import static dev.weir.tool.CommonCode.NOT_FOUND;
 
 import dev.weir.access.Reach;
 import dev.weir.access.Role;
+import dev.weir.access.share.Received;
 import dev.weir.access.share.SharedObject;
 import dev.weir.engine.Sandbox;
 import dev.weir.lakehouse.Catalog.Kind;
@@ -72,6 +73,15 @@ public final class Database {
       objects.forEach(object -> shares.put(object, ReadGrant.Basis.of(shared, object)));
     }
     return new ReadGrant(lakehouse, caller, id(), shares);
+  }
+
+  /// The caller's right to a model's answers, on the present terms of one share.
+  public Grant grant(SharedObject model, Received share) {
+    return new ReadGrant(
+        lakehouse,
+        caller,
+        id(),
+        Map.of(model, Set.of(new ReadGrant.Basis(share.id(), share.governance()))));
   }
 
   /// Refuses once a grant has ended, so that the rows read meanwhile are discarded.

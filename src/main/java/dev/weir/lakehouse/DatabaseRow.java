@@ -3,7 +3,6 @@ package dev.weir.lakehouse;
 import static dev.weir.tool.CommonCode.CONFLICT;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.weir.store.Ids;
 import dev.weir.store.Names;
 import dev.weir.store.Transaction;
 import dev.weir.tool.Refusal;
@@ -37,29 +36,18 @@ record DatabaseRow(
     return control.first(DatabaseRow::read, SELECT + "WHERE id = ?", id);
   }
 
+  static List<DatabaseRow> all(Transaction control) {
+    return control.list(DatabaseRow::read, SELECT + "ORDER BY name, environment, id");
+  }
+
   static List<DatabaseRow> ofTeam(Transaction control, String team) {
     return control.list(
         DatabaseRow::read, SELECT + "WHERE team_id = ? ORDER BY name, environment", team);
   }
 
-  static DatabaseRow create(
-      Transaction control, String team, String name, Environment environment, String description) {
-    return new DatabaseRow(
-            Ids.next("db"),
-            team,
-            name,
-            environment,
-            description,
-            READY,
-            System.currentTimeMillis(),
-            Optional.empty(),
-            Optional.empty())
-        .insert(control);
-  }
-
   @CanIgnoreReturnValue
   DatabaseRow insert(Transaction control) {
-    requireFree(control, name);
+    requireFree(control, team, name);
     control.update(
         "INSERT INTO databases (id, team_id, name, environment, description, status, created_at,"
             + " location, attachment) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
@@ -93,10 +81,15 @@ record DatabaseRow(
   }
 
   DatabaseRow rename(Transaction control, String newName) {
-    requireFree(control, newName);
+    requireFree(control, team, newName);
     control.update("UPDATE databases SET name = ? WHERE id = ?", newName, id);
-    return new DatabaseRow(
-        id, team, newName, environment, description, status, createdAt, location, attachment);
+    return find(control, id).orElseThrow();
+  }
+
+  DatabaseRow moveTo(Transaction control, String newTeam) {
+    requireFree(control, newTeam, name);
+    control.update("UPDATE databases SET team_id = ? WHERE id = ?", newTeam, id);
+    return find(control, id).orElseThrow();
   }
 
   @CanIgnoreReturnValue
@@ -108,9 +101,9 @@ record DatabaseRow(
     return this;
   }
 
-  private void requireFree(Transaction control, String wanted) {
+  private void requireFree(Transaction control, String owner, String wanted) {
     Names.check("database", wanted);
-    if (ofTeam(control, team).stream()
+    if (ofTeam(control, owner).stream()
         .anyMatch(
             other ->
                 other.name.equals(wanted)

@@ -32,12 +32,14 @@ public final class Scratch {
 
   /// Keeps a table whose column names differ in more than letter case, and returns its handle.
   public String keep(Call call, Table table, Origin origin) {
+    call.tally().gave(table.rowCount());
     return add(call, new Content.Held(table), origin);
   }
 
   /// As [#keep], for a table that is given out again and again, and whose handle is an extra. The
   /// caller holds it once, so repeating a call pushes out nothing. Empty if it is over the quota.
   public Optional<String> share(Call call, Table table, Origin origin) {
+    call.tally().gave(table.rowCount());
     Space space = spaces.of(call.caller());
     return space
         .handleOf(table, origin)
@@ -52,6 +54,7 @@ public final class Scratch {
   /// query is kept instead, and is run only if the handle is used. So it must read fixed files, and
   /// no clock.
   public String keep(Call call, Result result, Sandbox sandbox, Sql query, Origin origin) {
+    call.tally().gave(result.rows().rowCount());
     return add(
         call,
         Results.fitsMemory(result)

@@ -106,8 +106,13 @@ public final class ScratchTools {
           .next("Write chr(0) for one.");
     }
     Statement statement = Statement.parse(request.sql());
-    return new Statements(call, scratch.runner(call, additions), guard.get(), additions.sources())
-        .run(statement, request.limit());
+    Object answer =
+        new Statements(call, scratch.runner(call, additions), guard.get(), additions.sources())
+            .run(statement, request.limit());
+    if (answer instanceof TableAnswer rows) {
+      call.tally().gave(rows.rowCount());
+    }
+    return answer;
   }
 
   private Listing list(Call call, ListRequest request) {

@@ -49,7 +49,8 @@ final class Describer {
       @Doc("Add the stored Ossie document, to edit and publish again.") @Default("false")
           boolean includeDefinition,
       @Doc("A summary of over 40 KB comes in pages.") @Default("1") @Range(min = 1, max = 100_000)
-          int page) {}
+          int page,
+      @Doc(SemanticTools.SHARE) Optional<String> share) {}
 
   private final Models.Opened opened;
   private final Model model;
@@ -64,14 +65,20 @@ final class Describer {
   }
 
   Description describe() {
+    if (request.includeDefinition() && opened.terms().isPresent()) {
+      throw opened.terms().get().withheld("its definition");
+    }
     boolean isWantedWhole = (isFull || request.includeDefinition()) && request.page() == 1;
     return isWantedWhole ? whole() : DescriptionPages.page(whole(), request.page());
   }
 
   private Description whole() {
-    Ossie document = model.document();
+    Ossie document = model.offered();
     List<Dataset> datasets =
-        request.dataset().map(name -> List.of(model.dataset(name))).orElse(document.datasets());
+        request
+            .dataset()
+            .map(name -> List.of(document.dataset(model.dataset(name).name()).orElseThrow()))
+            .orElse(document.datasets());
     List<Metric> metrics =
         document.metrics().stream()
             .filter(
@@ -95,7 +102,14 @@ final class Describer {
             new Description.ModelPart(
                 document.name(),
                 document.description(),
-                document.context().notes(),
+                Stream.concat(
+                        document.context().notes().stream(),
+                        opened
+                            .terms()
+                            .flatMap(Terms::notice)
+                            .map(text -> new AiContext.Note("Share", text))
+                            .stream())
+                    .toList(),
                 document.extras().zone().map(ZoneId::getId),
                 document.extras().questions(),
                 parts,
@@ -167,7 +181,7 @@ final class Describer {
     Map<String, Optional<String>> homes = new LinkedHashMap<>();
     List<String> problems = new ArrayList<>();
     for (Metric metric : metrics) {
-      TableRules.problem(opened.tables(), metric)
+      problem(metric)
           .ifPresentOrElse(
               problems::add, () -> homes.put(metric.name(), Questions.onlyHome(homes(metric))));
     }
@@ -182,12 +196,20 @@ final class Describer {
         Stream<Dataset> ownFirst =
             Stream.concat(
                 Stream.of(home),
-                model.document().datasets().stream()
+                model.offered().datasets().stream()
                     .filter(other -> !other.name().equals(home.name())));
         dimensions.put(home.name(), ownFirst.flatMap(target -> reaches(home, target)).toList());
       }
     }
     return new Description.Queryable(homes, dimensions, problems);
+  }
+
+  private Optional<String> problem(Metric metric) {
+    return homes(metric).stream().allMatch(home -> opened.rowFilters().reach(model, home))
+        ? TableRules.problem(opened.tables(), metric)
+        : Optional.of(
+            "Metric '%s' is refused: a row filter of your share cannot reach it."
+                .formatted(metric.name()));
   }
 
   private Stream<Description.Reach> reaches(Dataset home, Dataset target) {

@@ -4,15 +4,19 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.base.Suppliers;
 import dev.weir.access.Role;
+import dev.weir.access.share.SharedObject;
 import dev.weir.engine.Engine;
 import dev.weir.lakehouse.Database;
 import dev.weir.lakehouse.Lakehouse;
 import dev.weir.lakehouse.Namespace;
+import dev.weir.scratch.Grant;
 import dev.weir.semantic.model.Model;
 import dev.weir.semantic.model.Tables;
 import dev.weir.semantic.ossie.Findings;
 import dev.weir.semantic.ossie.Ossie;
 import dev.weir.semantic.ossie.OssieReader;
+import dev.weir.semantic.plan.Plan;
+import dev.weir.semantic.plan.RowFilters;
 import dev.weir.tool.Caller;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Json;
@@ -20,7 +24,9 @@ import dev.weir.tool.Refusal;
 import dev.weir.tool.Spelling;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /// Opens published models for callers. Rights and the current version are read on every call, and
 /// only the compiling is remembered.
@@ -29,7 +35,28 @@ final class Models {
   private static final long MOST_REMEMBERED = 16 << 20;
 
   /// A model as one call sees it.
-  record Opened(ModelId id, Database database, ModelStore.Stored stored, Tables tables) {
+  record Opened(
+      ModelId id,
+      Database database,
+      ModelStore.Stored stored,
+      Tables tables,
+      Optional<Terms> terms) {
+    /// The right on which the rows of a plan rest.
+    Grant grant(Plan plan) {
+      if (terms.isPresent()) {
+        return database.grant(id.asShared(), terms.get().share());
+      }
+      Stream<SharedObject> read =
+          plan.sides()
+              .flatMap(Plan.Side::sources)
+              .map(source -> source.table().name().asSharedTable());
+      return database.grant(Stream.concat(Stream.of(id.asShared()), read).toList());
+    }
+
+    RowFilters rowFilters() {
+      return terms.map(Terms::rowFilters).orElse(RowFilters.NONE);
+    }
+
     Model model() {
       return tables.model();
     }
@@ -54,11 +81,17 @@ final class Models {
     this.engine = engine;
   }
 
-  Opened open(Caller caller, String databaseId, List<String> namespace, String name)
+  /// `share` says by which, for a caller who holds several.
+  Opened open(
+      Caller caller, String databaseId, List<String> namespace, String name, Optional<String> share)
       throws IOException, InterruptedException {
     Database database = lakehouse.open(caller, databaseId, Role.READER);
-    ModelId id = new ModelId(database.id(), new Namespace(namespace), name);
-    if (!database.reach().includes(id.asShared())) {
+    return open(database, new ModelId(database.id(), new Namespace(namespace), name), share);
+  }
+
+  Opened open(Database database, ModelId id, Optional<String> share)
+      throws IOException, InterruptedException {
+    if (!database.reach().shows(id.asShared())) {
       throw database.notShared();
     }
     Compiled compiled =
@@ -74,8 +107,12 @@ final class Models {
       compiled = new Compiled(stored, Model.compile(document, engine));
       byRevision.get().put(stored.version().revision(), compiled);
     }
-    return new Opened(
-        id, database, compiled.stored(), new Tables(compiled.model(), database, id.namespace()));
+    Optional<Terms> terms = Terms.of(database, id, compiled.model(), share);
+    Tables tables =
+        terms.isPresent()
+            ? Tables.governed(terms.get().model(), database, id.namespace())
+            : new Tables(compiled.model(), database, id.namespace());
+    return new Opened(id, database, compiled.stored(), tables, terms);
   }
 
   Refusal missing(Database database, ModelId id) {

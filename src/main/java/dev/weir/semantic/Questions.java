@@ -1,7 +1,6 @@
 package dev.weir.semantic;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
-import dev.weir.access.share.SharedObject;
 import dev.weir.engine.Result;
 import dev.weir.engine.Sandbox;
 import dev.weir.engine.Sql;
@@ -73,7 +72,8 @@ final class Questions {
       @Doc("Ask against the data as it stood at this ISO 8601 instant.") Optional<String> asOf,
       @Doc("Rows to show; by default 100. The table_handle holds them all.")
           @Range(min = 1, max = 200)
-          Optional<Integer> limit) {
+          Optional<Integer> limit,
+      @Doc(SemanticTools.SHARE) Optional<String> share) {
     Question question() {
       return new Question(metrics, dimensions, filters, orderBy, calculations, fillGaps);
     }
@@ -86,7 +86,8 @@ final class Questions {
       @Doc("A dimension, as DATASET.field.") String field,
       @Doc("Keep the values that contain this text, in any letter case.") @Range(min = 1, max = 100)
           Optional<String> search,
-      @Doc("Values to show; by default 50.") @Range(min = 1, max = 200) Optional<Integer> limit) {}
+      @Doc("Values to show; by default 50.") @Range(min = 1, max = 200) Optional<Integer> limit,
+      @Doc(SemanticTools.SHARE) Optional<String> share) {}
 
   record ValuesAnswer(
       ModelId model,
@@ -118,8 +119,18 @@ final class Questions {
 
   QueryAnswer query(Call call, QueryRequest request) throws IOException, InterruptedException {
     Models.Opened opened =
-        models.open(call.caller(), request.database(), request.namespace(), request.model());
-    Context context = context(opened.tables(), request.timeZone(), request.asOf());
+        models.open(
+            call.caller(),
+            request.database(),
+            request.namespace(),
+            request.model(),
+            request.share());
+    Optional<Terms> terms = opened.terms();
+    if (terms.isPresent() && request.asOf().isPresent()) {
+      throw terms.get().withheld("earlier states of its tables (as_of)");
+    }
+    Context context =
+        context(opened.tables(), request.timeZone(), request.asOf()).under(opened.rowFilters());
     Planned planned = Planner.plan(context, request.question());
     Set<String> notAdditive =
         planned.metrics().stream()
@@ -134,12 +145,15 @@ final class Questions {
             planned.sought(),
             RowLimit.of(request.limit(), DEFAULT_ROWS),
             row -> row,
-            origin(QUERY_TOOL, opened, planned.plan()).withNotAdditive(notAdditive));
+            Origin.of(QUERY_TOOL, opened.grant(planned.plan())).withNotAdditive(notAdditive));
 
     Map<String, List<String>> paths = new LinkedHashMap<>();
     planned.dimensions().forEach(dimension -> paths.put(dimension.name(), dimension.path()));
     List<String> warnings = new ArrayList<>(planned.warnings());
     warnings.addAll(rows.warnings());
+    terms.flatMap(Terms::notice).ifPresent(warnings::add);
+    // The query names hidden columns, and holds the values of row filters.
+    Sql shown = terms.isPresent() ? Sql.EMPTY : rows.sql();
     if (rows.isTruncated() && request.limit().isEmpty()) {
       warnings.add(
           "Only the first %d rows are shown. Filter, or read all of %s with run_sql."
@@ -156,8 +170,8 @@ final class Questions {
         rows.isTruncated(),
         planned.metrics().stream().map(QueryAnswer.MetricNote::of).distinct().toList(),
         paths,
-        rows.sql().text(),
-        rows.sql().parameters(),
+        shown.text(),
+        shown.parameters(),
         dataAsOf(planned.plan()),
         planned
             .plan()
@@ -173,10 +187,15 @@ final class Questions {
 
   ValuesAnswer values(Call call, ValuesRequest request) throws IOException, InterruptedException {
     Models.Opened opened =
-        models.open(call.caller(), request.database(), request.namespace(), request.model());
+        models.open(
+            call.caller(),
+            request.database(),
+            request.namespace(),
+            request.model(),
+            request.share());
     Plan plan =
         ValuesPlanner.plan(
-            context(opened.tables(), Optional.empty(), Optional.empty()),
+            context(opened.tables(), Optional.empty(), Optional.empty()).under(opened.rowFilters()),
             opened.model().dimension(request.field()),
             request.search());
     Head<Counted> rows =
@@ -187,7 +206,7 @@ final class Questions {
             List.of(),
             RowLimit.of(request.limit(), DEFAULT_VALUES),
             row -> new Counted(row.getFirst(), row.getLast()),
-            origin(VALUES_TOOL, opened, plan));
+            Origin.of(VALUES_TOOL, opened.grant(plan)));
     return new ValuesAnswer(
         opened.id(),
         request.field(),
@@ -229,16 +248,6 @@ final class Questions {
                 Refusal.of(SemanticCode.INVALID_REQUEST, "'%.100s' is not a time zone.", name)
                     .suggesting(Spelling.closest(name, new TreeSet<>(ZoneId.getAvailableZoneIds())))
                     .next("Give an IANA name, such as Europe/Amsterdam."));
-  }
-
-  private static Origin origin(String tool, Models.Opened opened, Plan plan) {
-    Stream<SharedObject> tables =
-        plan.sides()
-            .flatMap(Plan.Side::sources)
-            .map(source -> source.table().name().asSharedTable());
-    return Origin.of(
-        tool,
-        opened.database().grant(Stream.concat(Stream.of(opened.id().asShared()), tables).toList()));
   }
 
   private <T> Head<T> run(

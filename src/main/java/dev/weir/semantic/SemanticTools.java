@@ -7,6 +7,7 @@ import dev.weir.engine.Engine;
 import dev.weir.lakehouse.Database;
 import dev.weir.lakehouse.Lakehouse;
 import dev.weir.lakehouse.Namespace;
+import dev.weir.lakehouse.PublishedModels;
 import dev.weir.scratch.Scratch;
 import dev.weir.semantic.duckdb.DuckDbRunner;
 import dev.weir.store.Store;
@@ -27,6 +28,8 @@ public final class SemanticTools {
   static final String DATABASE = "A database's id, from list_databases.";
   static final String NAMESPACE = "The namespace's levels, such as [\"sales\"].";
   static final String MODEL = "The semantic model's name.";
+
+  static final String SHARE = "Only if a refusal asks for it.";
 
   record ListRequest(@Doc(DATABASE) String database, @Doc(NAMESPACE) List<String> namespace) {}
 
@@ -54,6 +57,7 @@ public final class SemanticTools {
   private final Models models;
   private final Publisher publisher;
   private final Questions questions;
+  private final PublishedModels published;
   private final Authoring authoring;
 
   public SemanticTools(
@@ -62,12 +66,18 @@ public final class SemanticTools {
     store = new ModelStore(control);
     models = new Models(lakehouse, store, engine);
     publisher = new Publisher(store, engine);
-    questions = new Questions(models, new DuckDbRunner(engine), scratch, clock);
+    DuckDbRunner runner = new DuckDbRunner(engine);
+    questions = new Questions(models, runner, scratch, clock);
+    published = new SharedModels(models, store, runner, clock);
     authoring = new Authoring(lakehouse, engine, store, models, publisher, questions);
   }
 
   public Authoring authoring() {
     return authoring;
+  }
+
+  public PublishedModels published() {
+    return published;
   }
 
   public Publisher publisher() {
@@ -97,7 +107,8 @@ public final class SemanticTools {
                                 call.caller(),
                                 request.database(),
                                 request.namespace(),
-                                request.model()),
+                                request.model(),
+                                request.share()),
                             request)
                         .describe()),
         Tool.named(Questions.VALUES_TOOL, SEMANTIC)

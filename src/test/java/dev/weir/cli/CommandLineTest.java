@@ -126,7 +126,7 @@ class CommandLineTest {
     assertThat(key).matches("weir_[0-9a-f]{64}\n");
     assertThat(ok("user", "list"))
         .containsPattern("ana +default \\(writer\\) +admin +yes")
-        .containsPattern("ben +default \\(reader\\) +member +no");
+        .containsPattern("ben +member +no");
     assertThat(failure("user", "add", "ana")).contains("already");
     assertThat(failure("key", "create", "anna")).contains("Did you mean 'ana'?");
     try (Stream<Path> files = Files.walk(folder)) {

@@ -28,4 +28,24 @@ public record Share(
   public Share {
     objects = List.copyOf(objects);
   }
+
+  /// With new values for all that may change.
+  public Share amended(
+      Notes newNotes,
+      List<SharedObject> newObjects,
+      Optional<Governance> newGovernance,
+      Optional<Instant> newExpiry) {
+    return new Share(
+        id,
+        database,
+        name,
+        team,
+        clientId,
+        newNotes,
+        newObjects,
+        newGovernance,
+        newExpiry,
+        createdAt,
+        createdBy);
+  }
 }

@@ -7,7 +7,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.base.Suppliers;
 import dev.weir.engine.Result;
 import dev.weir.engine.Session;
-import dev.weir.semantic.expression.Expression;
+import dev.weir.semantic.plan.Plan;
 import dev.weir.semantic.plan.Planned;
 import dev.weir.table.Rows;
 import dev.weir.table.Value;
@@ -25,16 +25,14 @@ final class Misspellings {
   private static final long MOST_BYTES = 256 << 10;
   private static final long MOST_REMEMBERED = 200_000;
 
-  private record Key(String tableVersion, Expression value) {}
-
   private record Known(Set<String> values, boolean isComplete) {}
 
-  private final Supplier<Cache<Key, Known>> known =
+  private final Supplier<Cache<Plan, Known>> known =
       Suppliers.memoize(
           () ->
               Caffeine.newBuilder()
                   .maximumWeight(MOST_REMEMBERED)
-                  .weigher((Key _, Known listed) -> listed.values().size() + 1)
+                  .weigher((Plan _, Known listed) -> listed.values().size() + 1)
                   .build());
 
   /// A dimension's values are listed once for each state of its table. One with too many for that
@@ -72,7 +70,7 @@ final class Misspellings {
   }
 
   private Known known(Session session, Planned.Sought sought) throws InterruptedException {
-    Key key = new Key(sought.source().table().version(), sought.value());
+    Plan key = sought.values();
     Known listed = known.get().getIfPresent(key);
     if (listed == null) {
       Result values =

@@ -30,7 +30,7 @@ record PlanSql(Plan plan, Scan scan) {
     return plan.order().isEmpty() ? unordered() : Sql.of("%s ORDER BY %s", unordered(), order);
   }
 
-  private Sql unordered() {
+  Sql unordered() {
     Plan.Block main = plan.blocks().getFirst();
     IntFunction<Sql> outputName = index -> Sql.name(plan.outputs().get(index).name());
     if (plan.blocks().size() == 1 && plan.gaps().isEmpty() && plan.conditions().isEmpty()) {

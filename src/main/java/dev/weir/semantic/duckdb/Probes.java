@@ -57,9 +57,8 @@ final class Probes {
   }
 
   private static Sql distinct(Planned.Sought sought) {
-    Sql value = OF_ROWS.of(sought.value());
     return Sql.of(
-        "SELECT DISTINCT %s AS spelling FROM %s WHERE %s IS NOT NULL",
-        value, Scan.FILES.whole(sought.source(), List.of(sought.value())), value);
+        "SELECT \"value\" AS spelling FROM (%s)",
+        new PlanSql(sought.values(), Scan.FILES).unordered());
   }
 }

@@ -45,16 +45,27 @@ public final class Model {
   }
 
   private final Ossie document;
+  private final Ossie offered;
   private final Map<String, Parsed> formulas;
   private final JoinGraph joins;
 
   /// By the metric's name. A refusal is worked out anew each time.
-  private final Map<String, Expression> checkedMetrics = new ConcurrentHashMap<>();
+  private final Map<String, Expression> checkedMetrics;
 
   private Model(Ossie document, Map<String, Parsed> formulas) {
     this.document = document;
     this.formulas = formulas;
     this.joins = new JoinGraph(document);
+    this.offered = document;
+    this.checkedMetrics = new ConcurrentHashMap<>();
+  }
+
+  private Model(Model whole, Ossie offered) {
+    this.document = whole.document;
+    this.formulas = whole.formulas;
+    this.joins = whole.joins;
+    this.offered = offered;
+    this.checkedMetrics = whole.checkedMetrics;
   }
 
   public static Model compile(Ossie document, Engine engine)
@@ -74,6 +85,16 @@ public final class Model {
 
   public Ossie document() {
     return document;
+  }
+
+  /// The same model, for a caller who may name these dimensions and no other field.
+  public Model offering(Set<String> dimensions) {
+    return new Model(this, document.showingOnly(dimensions));
+  }
+
+  /// The document as the caller may know it.
+  public Ossie offered() {
+    return offered;
   }
 
   public JoinGraph joins() {
@@ -121,17 +142,17 @@ public final class Model {
   public Dimension dimension(String name) {
     int dot = name.indexOf('.');
     String fieldName = name.substring(dot + 1);
-    Optional<Dataset> dataset = document.dataset(name.substring(0, Math.max(dot, 0)));
+    Optional<Dataset> dataset = offered.dataset(name.substring(0, Math.max(dot, 0)));
     Optional<Field> field =
         dataset.stream()
             .flatMap(each -> each.dimensions().stream())
             .filter(each -> each.name().equals(fieldName))
             .findFirst();
     if (field.isPresent()) {
-      return new Dimension(dataset.orElseThrow(), field.get());
+      return new Dimension(dataset(dataset.orElseThrow().name()), field.get());
     }
     List<Dimension> all =
-        document.datasets().stream()
+        offered.datasets().stream()
             .flatMap(
                 each -> each.dimensions().stream().map(dimension -> new Dimension(each, dimension)))
             .toList();
@@ -208,6 +229,22 @@ public final class Model {
         .find(Aggregate.class)
         .forEach(aggregate -> home(metric, aggregate).ifPresent(homes::add));
     return homes;
+  }
+
+  /// The homes of all the metrics that can be used, or else the only dataset.
+  public List<Dataset> homes() {
+    if (document.datasets().size() == 1) {
+      return document.datasets();
+    }
+    SequencedSet<Dataset> homes = new LinkedHashSet<>();
+    for (Metric metric : document.metrics()) {
+      try {
+        homes.addAll(homes(metric));
+      } catch (Refusal _) {
+        // Asking for that metric gives the cause.
+      }
+    }
+    return List.copyOf(homes);
   }
 
   /// Of the datasets that an aggregate reads, the one that reaches the others many-to-one.

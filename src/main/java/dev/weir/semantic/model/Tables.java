@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types.NestedField;
@@ -27,16 +28,25 @@ import org.apache.iceberg.types.Types.NestedField;
 /// state of it.
 public final class Tables {
   private final Model model;
-  private final Database database;
+  private final Function<TableName, Optional<LakeTable>> database;
   private final Namespace namespace;
   private final Optional<Instant> asOf;
   private final Map<TableName, Optional<LakeTable>> read = new HashMap<>();
 
   public Tables(Model model, Database database, Namespace namespace) {
-    this(model, database, namespace, Optional.empty());
+    this(model, database::table, namespace, Optional.empty());
   }
 
-  private Tables(Model model, Database database, Namespace namespace, Optional<Instant> asOf) {
+  /// For a caller who may have the model's answers, but not its tables.
+  public static Tables governed(Model model, Database database, Namespace namespace) {
+    return new Tables(model, database::tableForGovernedUse, namespace, Optional.empty());
+  }
+
+  private Tables(
+      Model model,
+      Function<TableName, Optional<LakeTable>> database,
+      Namespace namespace,
+      Optional<Instant> asOf) {
     this.asOf = asOf;
     this.model = model;
     this.database = database;
@@ -55,7 +65,7 @@ public final class Tables {
   public Optional<LakeTable> find(Dataset dataset) {
     return read.computeIfAbsent(
         dataset.table(namespace),
-        name -> database.table(name).map(table -> asOf.map(table::asOf).orElse(table)));
+        name -> database.apply(name).map(table -> asOf.map(table::asOf).orElse(table)));
   }
 
   public LakeTable table(Dataset dataset) {

@@ -38,6 +38,12 @@ public record AiContext(SequencedMap<String, List<String>> entries) {
     return entries.getOrDefault("examples", List.of());
   }
 
+  AiContext withoutExamples() {
+    SequencedMap<String, List<String>> rest = new LinkedHashMap<>(entries);
+    rest.remove("examples");
+    return new AiContext(rest);
+  }
+
   public List<Note> notes() {
     return entries.entrySet().stream()
         .map(

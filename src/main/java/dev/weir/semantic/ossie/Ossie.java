@@ -47,6 +47,25 @@ public record Ossie(
       return marked.isEmpty() ? fields : marked;
     }
 
+    private Dataset showingOnly(Set<String> dimensions) {
+      List<Field> shown =
+          dimensions().stream()
+              .filter(field -> dimensions.contains(name + "." + field.name))
+              .map(
+                  field ->
+                      new Field(
+                          field.name,
+                          field.label,
+                          field.description,
+                          field.context.withoutExamples(),
+                          field.formula,
+                          field.datatype,
+                          true,
+                          field.isTime))
+              .toList();
+      return new Dataset(name, source, description, List.of(), List.of(), shown);
+    }
+
     /// A model's datasets differ by name, and comparing all their fields would be slow.
     @Override
     public boolean equals(@Nullable Object other) {
@@ -97,6 +116,31 @@ public record Ossie(
           .map(unit -> unit.group(1).strip())
           .filter(unit -> !unit.isEmpty());
     }
+  }
+
+  /// Without what could name other fields than these dimensions, or a value of any: keys, join
+  /// columns, examples and saved questions.
+  public Ossie showingOnly(Set<String> dimensions) {
+    return new Ossie(
+        name,
+        description,
+        context.withoutExamples(),
+        new Extras(extras.zone(), List.of(), extras.snapshot()),
+        datasets.stream().map(dataset -> dataset.showingOnly(dimensions)).toList(),
+        relationships.stream()
+            .map(each -> new Relationship(each.name, each.from, each.to, List.of(), List.of()))
+            .toList(),
+        metrics.stream()
+            .map(
+                each ->
+                    new Metric(
+                        each.name,
+                        each.description,
+                        each.context.withoutExamples(),
+                        each.formula,
+                        each.datatype,
+                        each.snapshot))
+            .toList());
   }
 
   public Optional<Dataset> dataset(String name) {

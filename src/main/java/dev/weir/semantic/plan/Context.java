@@ -12,7 +12,19 @@ import java.time.ZoneId;
 import java.time.temporal.ChronoUnit;
 
 /// All that a plan depends on besides its question.
-public record Context(Tables tables, Typer typer, Instant now, ZoneId zone) {
+public record Context(Tables tables, Typer typer, Instant now, ZoneId zone, RowFilters rowFilters) {
+  public Context(Tables tables, Typer typer, Instant now, ZoneId zone) {
+    this(tables, typer, now, zone, RowFilters.NONE);
+  }
+
+  public Context under(RowFilters filters) {
+    return new Context(tables, typer, now, zone, filters);
+  }
+
+  Context inZone(ZoneId other) {
+    return new Context(tables, typer, now, other, rowFilters);
+  }
+
   Model model() {
     return tables.model();
   }

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /// How a question is answered.
 ///
@@ -58,7 +59,20 @@ public record Plan(
   }
 
   /// A table under a name of its own.
-  public record Source(String name, LakeTable table) {}
+  public record Source(String name, LakeTable table) {
+    /// By the table's state, so that equal plans give equal rows.
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Source source
+          && name.equals(source.name)
+          && table.version().equals(source.table.version());
+    }
+
+    @Override
+    public int hashCode() {
+      return table.version().hashCode();
+    }
+  }
 
   /// A left join onto a key of `dataset`, which must be checked to be unique before the plan runs.
   public record Join(

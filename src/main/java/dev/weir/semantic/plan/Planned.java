@@ -1,6 +1,5 @@
 package dev.weir.semantic.plan;
 
-import dev.weir.semantic.expression.Expression;
 import dev.weir.semantic.model.Model;
 import dev.weir.semantic.ossie.Ossie;
 import dev.weir.semantic.ossie.Ossie.Dataset;
@@ -33,7 +32,6 @@ public record Planned(
     }
   }
 
-  /// The texts that a filter matches exactly, and where the dimension's real values are.
-  public record Sought(
-      String dimension, Plan.Source source, Expression value, List<String> texts) {}
+  /// The texts that a filter matches exactly, and the plan that lists the dimension's values.
+  public record Sought(String dimension, Plan values, List<String> texts) {}
 }

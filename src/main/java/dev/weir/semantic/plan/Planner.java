@@ -235,17 +235,11 @@ public final class Planner {
       Route route = filtered.route();
       Question.Filter filter = filtered.filter();
       if (filter.op().matchesExactly() && main.typeOf(route).kind() == Kind.TEXT) {
-        Plan.Side own =
-            ValuesPlanner.plan(context, route.dimension(), Optional.empty())
-                .blocks()
-                .getFirst()
-                .sides()
-                .getFirst();
+
         sought.add(
             new Planned.Sought(
                 route.dimension().name(),
-                own.home(),
-                own.groups().getFirst(),
+                ValuesPlanner.plan(context, route.dimension(), Optional.empty()),
                 filter.op().values(filter).stream().map(JsonNode::asString).toList()));
       }
     }

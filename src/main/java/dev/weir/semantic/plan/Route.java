@@ -13,6 +13,7 @@ import dev.weir.tool.Refusal;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.SequencedMap;
 import java.util.Set;
 
@@ -42,6 +43,10 @@ record Route(Model.Dimension dimension, SequencedMap<String, List<Relationship>>
               isEachFollowed && !own.isEmpty() ? own : via));
     }
     return new Route(dimension, paths);
+  }
+
+  static Route along(Model.Dimension dimension, Dataset home, List<Relationship> path) {
+    return new Route(dimension, new LinkedHashMap<>(Map.of(home.name(), path)));
   }
 
   private static List<Relationship> path(

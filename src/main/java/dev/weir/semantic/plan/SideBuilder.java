@@ -42,18 +42,26 @@ final class SideBuilder {
   private final SortedMap<Integer, Aggregate> measures = new TreeMap<>();
 
   private Optional<Plan.Snapshot> snapshot = Optional.empty();
+  private final List<Expression> permitted;
 
-  SideBuilder(Context context, Dataset home) {
+  /// It starts with the rows that the row filters permit.
+  SideBuilder(Context context, Dataset home) throws IOException, InterruptedException {
     this.context = context;
     this.tables = context.tables();
     this.home = home;
     sources.put(List.of(), new Plan.Source(home.name(), tables.table(home)));
+    permitted = context.rowFilters().conditions(context, home, this);
   }
 
   /// A dimension's formula over this side's rows.
   Expression read(Route route) throws IOException, InterruptedException {
+    return read(route, context);
+  }
+
+  /// The same, by the clock and the zone of `time`.
+  Expression read(Route route, Context time) throws IOException, InterruptedException {
     Plan.Source source = source(requireNonNull(route.paths().get(home.name())));
-    return context.withoutClock(
+    return time.withoutClock(
         tables.field(route.dimension().dataset(), route.dimension().field(), source.name()));
   }
 
@@ -151,7 +159,8 @@ final class SideBuilder {
                 time,
                 take,
                 groups.stream().filter(followsFromTime).toList(),
-                conditions.stream().filter(followsFromTime).toList()));
+                Stream.concat(permitted.stream(), conditions.stream().filter(followsFromTime))
+                    .toList()));
   }
 
   Plan.Side build() {
@@ -159,7 +168,7 @@ final class SideBuilder {
         requireNonNull(sources.get(List.of())),
         List.copyOf(joins),
         List.copyOf(groups),
-        List.copyOf(conditions),
+        Stream.concat(permitted.stream(), conditions.stream()).toList(),
         measures,
         snapshot);
   }
