@@ -7,6 +7,7 @@ import dev.weir.tool.Caller;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -39,6 +40,11 @@ final class KeyCommand {
     void run(Weir weir) {
       Caller.User holder = new Users(weir.store()).named(user);
       out().println(new Keys(weir.store()).create(holder, Keys.Style.WEIR, title, minutes));
+    }
+
+    @Override
+    Map<String, String> changes() {
+      return Map.of("user", user);
     }
   }
 
@@ -78,6 +84,11 @@ final class KeyCommand {
     void run(Weir weir) {
       new Keys(weir.store()).remove(key);
       out().println("Removed the key.");
+    }
+
+    @Override
+    Map<String, String> changes() {
+      return Map.of("key", key.startsWith("key-") ? key : "(given by its secret)");
     }
   }
 }

@@ -81,7 +81,7 @@ final class ToolMethods implements McpFeature {
         .build();
   }
 
-  private static McpSchema.Tool definition(Tool tool) {
+  static McpSchema.Tool definition(Tool tool) {
     Effect effect = tool.effect();
     return McpSchema.Tool.builder(tool.name(), asMap(tool.inputSchema()))
         .outputSchema(tool.outputSchema().map(ToolMethods::asMap).orElse(null))

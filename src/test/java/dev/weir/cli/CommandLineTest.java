@@ -146,6 +146,34 @@ class CommandLineTest {
   }
 
   @Test
+  void managesTeamsAndShowsItInTheAuditTrail() {
+    ok("team", "add", "sales", "--description", "Sells.");
+    ok("user", "add", "ana", "--team", "sales");
+    ok("team", "join", "default", "ana", "--role", "admin");
+    String key = ok("key", "create", "ana").strip();
+    ok("key", "remove", key);
+
+    assertThat(ok("team", "list"))
+        .containsPattern("sales +team-\\w+ +Sells. +ana \\(reader\\)")
+        .contains("ana (admin)");
+    ok("team", "leave", "default", "ana");
+    assertThat(failure("team", "remove", "sales")).contains("only team");
+    assertThat(failure("team", "join", "sale", "ana")).contains("Did you mean 'sales'?");
+    assertThat(ok("call", "--admin", "list_teams")).contains("Sells.");
+
+    assertThat(ok("audit", "--since", "1d"))
+        .containsPattern("owner +cli +weir team join +ok .* team=default user=ana")
+        .contains("cli-admin")
+        .doesNotContain(key);
+    assertThat(ok("audit", "--refused", "--object", "sales", "--json").lines())
+        .singleElement()
+        .asString()
+        .contains("weir team remove", "conflict");
+    assertThat(ok("audit", "--since", "2999-01-01").lines()).hasSize(2);
+    assertThat(failure("audit", "--since", "lately")).contains("--since");
+  }
+
+  @Test
   void callPrintsATableOrJson() {
     String arguments = "{\"sql\": \"SELECT * FROM (VALUES ('a', 1), ('long', 200)) t(name, n)\"}";
 

@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.cli.Door;
 import dev.weir.cli.Weir;
 import dev.weir.config.Setting;
+import dev.weir.testing.TestWeir;
 import dev.weir.tool.Json;
 import dev.weir.tool.Toolset;
 import java.io.IOException;
@@ -57,6 +59,24 @@ class ReferenceTest {
   }
 
   @Test
+  void administratorsPageIsCurrent() throws IOException {
+    StringBuilder page =
+        new StringBuilder(NOTICE)
+            .append(
+                "# Administrators' tools\n\n"
+                    + "These are served at `/admin/mcp`, and by `weir call --admin`. See"
+                    + " [teams](teams.md). Four more exist when Weir [manages the issuer's"
+                    + " accounts](sign-in.md).\n");
+    try (TestWeir weir = new TestWeir(folder)) {
+      weir.weir()
+          .adminToolbox(Door.HTTP)
+          .all()
+          .forEach(tool -> describe(Json.MAPPER.valueToTree(ToolMethods.definition(tool)), page));
+    }
+    check("admin-tools.md", page);
+  }
+
+  @Test
   void settingsPageIsCurrent() throws IOException {
     StringBuilder page = new StringBuilder(NOTICE);
     page.append(
@@ -93,7 +113,7 @@ class ReferenceTest {
     JsonNode hints = tool.path("annotations");
     String effect =
         hints.path("destructiveHint").asBoolean()
-            ? "Deletes."
+            ? "Destructive."
             : hints.path("readOnlyHint").asBoolean() ? "Read-only." : "Writes.";
     page.append(
         "\n## %s\n\n*%s* %s\n"
