@@ -11,6 +11,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -43,9 +44,13 @@ enum ClientSetup {
         labels.indexOf(
             Map.of("claude-code", "claude", "vs-code", "vscode").getOrDefault(label, label));
     if (index < 0) {
+      List<String> all =
+          Stream.concat(
+                  labels.stream(), Arrays.stream(EngineSetup.values()).map(EngineSetup::label))
+              .toList();
       throw Refusal.of(CommonCode.INVALID_ARGUMENT, "Weir has no set-up for '%s'.", name)
-          .suggesting(Spelling.closest(name, labels))
-          .next("The clients are: %s.", String.join(", ", labels));
+          .suggesting(Spelling.closest(name, all))
+          .next("The clients are: %s.", String.join(", ", all));
     }
     return values()[index];
   }

@@ -15,6 +15,7 @@ import dev.weir.mcp.Prompt;
 import dev.weir.mcp.Resource;
 import dev.weir.tool.Toolset;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -85,14 +86,16 @@ public final class DoorWiring {
                         accounts,
                         weir.audit(),
                         weir.settings().get(ToolSettings.TIME_LIMIT))),
-            server -> endpoints(weir, server)));
+            server -> endpoints(weir, accounts, server)));
   }
 
-  private static List<Endpoint> endpoints(Weir weir, Endpoint.Server server) {
+  private static List<Endpoint> endpoints(Weir weir, Accounts accounts, Endpoint.Server server) {
     weir.servedAt(server.base());
-    return List.of(
+    List<Endpoint> endpoints = new ArrayList<>(CatalogWiring.endpoints(weir, accounts, server));
+    endpoints.add(
         new Monitoring(
             weir.health(), weir.audit(), weir.engine().slots(), weir.rights(), server.signIn()));
+    return endpoints;
   }
 
   private static Resource dataCatalog(Datasets datasets) {

@@ -1,0 +1,297 @@
+package dev.weir.lakehouse;
+
+import static dev.weir.tool.CommonCode.INVALID_ARGUMENT;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.weir.lakehouse.Catalog.Kind;
+import dev.weir.lakehouse.storage.Storage;
+import dev.weir.tool.CommonCode;
+import dev.weir.tool.Refusal;
+import dev.weir.tool.TimeLimit;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.iceberg.RetryableValidationException;
+import org.apache.iceberg.exceptions.CommitFailedException;
+import org.apache.iceberg.exceptions.NotFoundException;
+import org.apache.iceberg.io.InputFile;
+
+/// What a catalog does alike for its tables and its views: each is a name that points at a metadata
+/// file.
+///
+/// A change first writes a new file, durably and with no lock held. One transaction then moves the
+/// pointers, if they still are where the change found them.
+public abstract sealed class Entries permits TableEntries, ViewEntries {
+  private static final int MOST_ATTEMPTS = 50;
+  private static final long LARGEST_METADATA = 64 << 20;
+
+  /// A name's next metadata file. `from` is empty for a new entry.
+  record Move(TableName name, Storage home, Optional<String> from, String to) {
+    boolean isChange() {
+      return !from.equals(Optional.of(to));
+    }
+  }
+
+  final IcebergCatalog owner;
+  private final Kind kind;
+
+  Entries(IcebergCatalog owner, Kind kind) {
+    this.owner = owner;
+    this.kind = kind;
+  }
+
+  /// Those directly in a namespace, by name.
+  public final List<TableName> list(Namespace namespace) {
+    owner.namespaces().require(namespace);
+    return owner.database().list(kind, namespace);
+  }
+
+  /// A hidden entry and an absent one get the same refusal.
+  @CanIgnoreReturnValue
+  public final String metadataLocation(TableName name) {
+    return owner.read(catalog -> find(catalog, name)).orElseThrow(() -> missing(name));
+  }
+
+  /// The files stay where they are.
+  public final void rename(TableName from, TableName to) {
+    owner.change(
+        catalog -> {
+          if (find(catalog, from).isEmpty()) {
+            throw missing(from);
+          }
+          requireFree(catalog, to);
+          catalog.rename(from, to);
+        });
+  }
+
+  /// Leaves the files, which can be registered again.
+  public final void drop(TableName name) {
+    owner.write(catalog -> remove(catalog, name));
+  }
+
+  /// Drops the entry, and then deletes its folder.
+  public final void purge(TableName name) {
+    Homes homes = owner.homes();
+    Storage home = homes.around(owner.write(catalog -> remove(catalog, name)));
+    if (!owner.read(catalog -> homes.isHeld(catalog, home))) {
+      home.deleteUnder(home.location());
+    }
+  }
+
+  final void requireFree(TableName name) {
+    boolean _ =
+        owner.read(
+            catalog -> {
+              requireFree(catalog, name);
+              return true;
+            });
+  }
+
+  /// Stores the moves, all or none. False if another change came first.
+  private boolean apply(List<Move> moves) {
+    Homes homes = owner.homes();
+    return moves.isEmpty()
+        || owner.write(
+            catalog -> {
+              if (moves.stream()
+                  .anyMatch(
+                      move ->
+                          move.from.isPresent() && !move.from.equals(find(catalog, move.name)))) {
+                return false;
+              }
+              for (Move move : moves) {
+                if (move.from.isEmpty()) {
+                  add(catalog, homes, move);
+                } else if (move.isChange()) {
+                  catalog.point(kind, move.name, move.to);
+                }
+              }
+              return true;
+            });
+  }
+
+  /// Points a name at a file that a client wrote. With `mayReplace`, an entry of that name gives
+  /// way, and keeps its shares only if the folder is the same.
+  final void adopt(Move move, boolean mayReplace) {
+    Homes homes = owner.homes();
+    owner.change(
+        catalog -> {
+          Optional<String> replaced = find(catalog, move.name).filter(_ -> mayReplace);
+          if (replaced.isPresent()
+              && homes.around(replaced.get()).location().equals(move.home.location())) {
+            catalog.point(kind, move.name, move.to);
+          } else {
+            replaced.ifPresent(_ -> catalog.remove(move.name));
+            add(catalog, homes, move);
+          }
+        });
+  }
+
+  /// Has `attempt` work out a change and write its files, and stores that. If another change came
+  /// first, it is worked out again. `attempt` notes each move before it writes that file.
+  final <T> T commit(Function<List<Move>, T> attempt) {
+    for (int attempts = 0; attempts < MOST_ATTEMPTS; attempts++) {
+      List<Move> moves = new ArrayList<>();
+      try {
+        T result = attempt.apply(moves);
+        if (apply(moves)) {
+          return result;
+        }
+      } catch (Refusal refusal) {
+        // After any other failure the pointers may have moved, so the files stay.
+        discard(moves);
+        throw refusal;
+      }
+      discard(moves);
+    }
+    throw Refusal.of(CatalogCode.COMMIT_FAILED, "Other commits kept coming first.")
+        .next("Try again.");
+  }
+
+  /// Where the metadata file that follows `previous` goes. Iceberg numbers them in their names.
+  static String nextFile(Storage home, Map<String, String> properties, Optional<String> previous) {
+    long number =
+        previous
+            .map(location -> Pattern.compile("/(\\d{1,15})-[^/]*$").matcher(location))
+            .filter(Matcher::find)
+            .map(name -> Long.parseLong(name.group(1)) + 1)
+            .orElse(0L);
+    return String.format(
+        Locale.ROOT,
+        "%s/%05d-%s.metadata.json",
+        properties
+            .getOrDefault(
+                org.apache.iceberg.TableProperties.WRITE_METADATA_LOCATION,
+                home.location() + "/metadata")
+            .replaceFirst("/$", ""),
+        number,
+        UUID.randomUUID());
+  }
+
+  /// Refuses a change of what an entry keeps for life.
+  final void requireKept(String what, String before, String after) {
+    if (!before.equals(after)) {
+      throw Refusal.of(CommonCode.FORBIDDEN, "A %s's %s cannot be changed.", kind.label(), what)
+          .next("Create another %s instead.", kind.label());
+    }
+  }
+
+  /// Runs Iceberg's own checks of what a client sent. `work` touches no file, so any failure is the
+  /// request's.
+  static <T> T judged(Supplier<T> work) {
+    try {
+      return Objects.requireNonNull(work.get());
+    } catch (CommitFailedException | RetryableValidationException e) {
+      throw Refusal.of(CatalogCode.COMMIT_FAILED, "%s.", e.getMessage())
+          .next("Load it again, and retry.");
+    } catch (NullPointerException _) {
+      throw Refusal.of(
+          INVALID_ARGUMENT,
+          "The metadata would lack a part that it needs, or refer to one that it lacks.");
+    } catch (RuntimeException e) {
+      throw Refusal.of(INVALID_ARGUMENT, "%s.", e.getMessage());
+    }
+  }
+
+  /// Reads files that a client wrote. The reader's own words are not passed on, as they quote the
+  /// file.
+  static <T> T readGiven(String what, String location, TimeLimit.Work<T> reading) {
+    try {
+      return reading.run();
+    } catch (Refusal refusal) {
+      throw refusal;
+    } catch (NotFoundException _) {
+      throw absent(location);
+    } catch (IOException | InterruptedException | RuntimeException _) {
+      throw Refusal.of(INVALID_ARGUMENT, "'%s' cannot be read as a %s.", location, what);
+    }
+  }
+
+  static Refusal absent(String file) {
+    return Refusal.of(INVALID_ARGUMENT, "The file '%s' does not exist.", file)
+        .next("On local storage, an engine has to run on Weir's own machine.");
+  }
+
+  /// Reads a metadata file that is to be registered, and makes it durable.
+  final <T> T readMetadata(Storage home, String location, Function<InputFile, T> parser) {
+    return readGiven(
+        kind.label() + "'s metadata file",
+        location,
+        () -> {
+          home.sync(List.of(location));
+          InputFile file = home.io().newInputFile(location);
+          if (file.getLength() > LARGEST_METADATA) {
+            throw Refusal.of(
+                CommonCode.TOO_LARGE,
+                "A metadata file may have %d MB at most.",
+                LARGEST_METADATA >> 20);
+          }
+          return parser.apply(file);
+        });
+  }
+
+  /// Refuses metadata whose location is another folder than the one that holds its file.
+  final void requireHome(Storage home, String location) {
+    if (!owner.homes().at(location).location().equals(home.location())) {
+      throw Refusal.of(
+          CommonCode.FORBIDDEN,
+          "The metadata file lies outside its %s's location, '%s'.",
+          kind.label(),
+          location);
+    }
+  }
+
+  private static void discard(List<Move> moves) {
+    moves.stream().filter(Move::isChange).forEach(move -> move.home.io().deleteFile(move.to));
+  }
+
+  private void add(Catalog catalog, Homes homes, Move move) {
+    requireFree(catalog, move.name);
+    if (homes.isHeld(catalog, move.home)) {
+      throw Homes.taken(move.home);
+    }
+    catalog.point(kind, move.name, move.to);
+  }
+
+  private String remove(Catalog catalog, TableName name) {
+    String location = find(catalog, name).orElseThrow(() -> missing(name));
+    catalog.remove(name);
+    return location;
+  }
+
+  private Optional<String> find(Catalog catalog, TableName name) {
+    return catalog
+        .metadataLocation(kind, name)
+        .filter(_ -> owner.database().reach().includes(name.asShared(kind)));
+  }
+
+  private static void requireFree(Catalog catalog, TableName name) {
+    NamespaceEntries.require(catalog, name.namespace());
+    for (Kind holder : Kind.values()) {
+      if (catalog.metadataLocation(holder, name).isPresent()) {
+        throw Refusal.of(
+            CatalogCode.ALREADY_EXISTS,
+            "The %s '%s' already exists.",
+            holder.label(),
+            name.dotted());
+      }
+    }
+  }
+
+  final Refusal missing(TableName name) {
+    return Refusal.of(
+        kind == Kind.TABLE ? CatalogCode.NO_SUCH_TABLE : CatalogCode.NO_SUCH_VIEW,
+        "There is no %s '%s' that you may see.",
+        kind.label(),
+        name.dotted());
+  }
+}
