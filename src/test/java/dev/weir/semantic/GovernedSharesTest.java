@@ -136,6 +136,50 @@ class GovernedSharesTest {
   }
 
   @Test
+  void aWindowInAFieldCannotReachPastARowFilter() {
+    company.load("shop", "retail.tips", "till,size\n1,5\n2,70\n");
+    company
+        .owner()
+        .ask(
+            "publish_semantic_model",
+            company.in("name: 'tips', model: %s"),
+            Shop.model(
+                "datasets: [%s], metrics: %s",
+                Shop.dataset("TIP", "tips", List.of(), "till", "all_tills = SUM(size) OVER ()"),
+                Shop.formulas("size = SUM(TIP.size)", "whole = MAX(TIP.all_tills)")));
+    company
+        .owner()
+        .ask(
+            "create_share",
+            company.at(
+                """
+                name: 'tips', recipient_team: %s, governed_only: true, dimensions: ['TIP.all_tills'],
+                objects: [{kind: 'semantic-model', namespace: ['retail'], name: 'tips'}],
+                row_filters: [{field: 'TIP.till', op: '=', value: 1}]
+                """),
+            team);
+
+    assertThat(recipient.ask(QUERY, company.in("model: 'tips', metrics: ['size']")).path("rows"))
+        .isEqualTo(json("[[5]]"));
+    assertThat(
+            List.of(
+                recipient.refusal(QUERY, company.in("model: 'tips', metrics: ['whole']")),
+                recipient.refusal(
+                    QUERY,
+                    company.in(
+                        "model: 'tips', metrics: ['size'], dimensions: [{field:"
+                            + " 'TIP.all_tills'}]")),
+                recipient.refusal(
+                    QUERY,
+                    company.in(
+                        "model: 'tips', metrics: ['size'], filters: [{field: 'TIP.all_tills', op:"
+                            + " '>', value: 9}]")),
+                recipient.refusal(
+                    "list_dimension_values", company.in("model: 'tips', field: 'TIP.all_tills'"))))
+        .allMatch(refusal -> refusal.contains("past your share's row filters"));
+  }
+
+  @Test
   void theCallersTimeZoneDoesNotMoveARowFilter() {
     company.load(
         "shop", "retail.pings", "at,size\n2024-01-01T23:00:00Z,1\n2024-01-02T01:00:00Z,2\n");

@@ -43,7 +43,11 @@ final class Shop implements AutoCloseable {
         Json.MAPPER.readTree(CASES.resolve("tables.json")).get("tables").properties()) {
       Map<String, String> types = new HashMap<>();
       table.getValue().forEachEntry((column, type) -> types.put(column, type.asString()));
-      shop.load(table.getKey(), CASES.resolve("tables/" + table.getKey() + ".csv"), types);
+      shop.load(
+          table.getKey(),
+          CASES.resolve("tables/" + table.getKey() + ".csv"),
+          types,
+          Loader.Mode.REPLACE);
     }
     shop.publish(Yaml.read(CASES.resolve("retail.yaml")));
     shop.publish(Yaml.read(CASES.resolve("retail_dupkey.yaml")));
@@ -52,6 +56,15 @@ final class Shop implements AutoCloseable {
 
   /// Loads CSV whose header gives each column as `name:type`, in place of any earlier rows.
   void load(String table, String csv) throws Exception {
+    load(table, csv, Loader.Mode.REPLACE);
+  }
+
+  /// Adds such rows, in a data file of their own.
+  void append(String table, String csv) throws Exception {
+    load(table, csv, Loader.Mode.APPEND);
+  }
+
+  private void load(String table, String csv, Loader.Mode mode) throws Exception {
     List<String> lines = csv.lines().toList();
     Map<String, String> types = new LinkedHashMap<>();
     for (String column : lines.getFirst().split(", ", -1)) {
@@ -62,17 +75,14 @@ final class Shop implements AutoCloseable {
             folder.resolve(table + ".csv"),
             Stream.concat(Stream.of(String.join(",", types.keySet())), lines.stream().skip(1))
                 .toList());
-    load(table, file, types);
+    load(table, file, types, mode);
   }
 
-  private void load(String table, Path file, Map<String, String> types) throws Exception {
+  private void load(String table, Path file, Map<String, String> types, Loader.Mode mode)
+      throws Exception {
     Loader.Request request =
         new Loader.Request(
-            file,
-            "cases",
-            TableName.parse("retail." + table),
-            Loader.Mode.REPLACE,
-            Reading.withTypes(types));
+            file, "cases", TableName.parse("retail." + table), mode, Reading.withTypes(types));
     database =
         new Loader(weir.weir().lakehouse(), weir.weir().temp())
             .load(Call.by(Caller.OWNER), request)

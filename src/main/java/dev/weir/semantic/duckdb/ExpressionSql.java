@@ -1,5 +1,8 @@
 package dev.weir.semantic.duckdb;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.Hashing;
 import dev.weir.engine.Sql;
 import dev.weir.semantic.expression.Expression;
 import dev.weir.semantic.expression.Expression.Aggregate;
@@ -61,12 +64,24 @@ record ExpressionSql(IntFunction<Sql> measures, IntFunction<Sql> groups) {
               apply(apply, apply.arguments().stream().map(this::of).toArray(Sql[]::new));
           case Aggregate aggregate -> aggregate(aggregate);
           case Window window -> window(window);
+          case Expression.Windowed windowed ->
+              Sql.of("%s.%s", Sql.name(windowed.source()), columnOf(windowed));
         };
     if (sql.text().length() > LONGEST) {
       throw Refusal.of(CommonCode.TOO_LARGE, "An expression of the model nests too deeply to run.")
           .next("The model's author must simplify it.");
     }
     return sql;
+  }
+
+  /// The column in which a [Scan] gives a field's window.
+  static Sql columnOf(Expression.Windowed windowed) {
+    return Sql.name(
+        "window "
+            + Hashing.sha256()
+                .hashString(OF_ROWS.of(windowed.window()).text(), UTF_8)
+                .toString()
+                .substring(0, 16));
   }
 
   private static Sql apply(Apply apply, Sql[] of) {
@@ -113,6 +128,7 @@ record ExpressionSql(IntFunction<Sql> measures, IntFunction<Sql> groups) {
           of.length == 2
               ? infix("+", of)
               : dateAdd(((Literal) apply.arguments().getFirst()).text(), of[1], of[2]);
+      case START_OF -> call("cast_to_type", call("date_trunc", of), of[1]);
       case AT_TIME_ZONE -> call("timezone", of);
       case IN_MICROS -> Sql.of("make_timestamptz(epoch_ns(%s) // 1000)", of);
       case WALL_CLOCK_UTC -> Sql.of("make_timestamp(epoch_us(%s))", of);
@@ -150,11 +166,22 @@ record ExpressionSql(IntFunction<Sql> measures, IntFunction<Sql> groups) {
     Frame frame = window.frame();
     return Sql.of(
         "%s OVER (%s%s " + frame.unit() + " BETWEEN %s AND %s)",
-        aggregate(window.call()),
+        aggregate(interpolating(window.call())),
         partition,
         orderBy(window.order()),
         bound(frame.start()),
         bound(frame.end()));
+  }
+
+  /// The engine would cut a value halfway between two decimals to their scale.
+  private static Aggregate interpolating(Aggregate call) {
+    if ((call.function() != Fold.MEDIAN && call.function() != Fold.QUANTILE_CONT)
+        || call.arguments().isEmpty()) {
+      return call;
+    }
+    Expression sorted = call.arguments().getFirst();
+    return call.mapChildren(
+        child -> child.equals(sorted) ? Cast.of(child, ValueType.Kind.DOUBLE.type()) : child);
   }
 
   private Sql bound(Frame.Bound bound) {

@@ -9,7 +9,6 @@ import dev.weir.semantic.plan.Plan;
 import dev.weir.semantic.plan.Planned;
 import dev.weir.table.Value;
 import java.util.List;
-import org.apache.iceberg.expressions.Expressions;
 
 /// The small queries that find out about the data, around a plan's own.
 final class Probes {
@@ -33,8 +32,8 @@ final class Probes {
   static Sql type(Expression expression, List<Plan.Source> sources) {
     List<Sql> from =
         sources.stream()
-            .filter(source -> !Scan.columns(source, List.of(expression)).isEmpty())
-            .map(source -> Scan.FILES.of(source, List.of(expression), Expressions.alwaysFalse()))
+            .filter(source -> Scan.isRead(source, List.of(expression)))
+            .map(source -> Scan.empty(source, List.of(expression)))
             .toList();
     return Sql.of(
         "SELECT %s FROM %s LIMIT 0",

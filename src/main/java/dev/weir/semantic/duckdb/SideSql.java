@@ -96,6 +96,7 @@ record SideSql(Plan.Side side, Scan scan) {
                       : measure.mapChildren(
                           child ->
                               child.find(Expression.Stored.class).isEmpty()
+                                      && child.find(Expression.Windowed.class).isEmpty()
                                   ? child
                                   : input.apply(child));
               columns.add(as(OF_ROWS.of(outer), column("m", number)));

@@ -95,6 +95,10 @@ public sealed interface Expression {
   record Window(Aggregate call, List<Expression> partition, List<Sort> order, Frame frame)
       implements Expression {}
 
+  /// A field's window. It runs over all the rows of one of a plan's sources, ahead of any filter or
+  /// join, and is then read like a column.
+  record Windowed(String source, Window window) implements Expression {}
+
   record Sort(Expression key, boolean isDescending, boolean hasNullsFirst) {
     static List<Sort> map(List<Sort> sorts, UnaryOperator<Expression> change) {
       return sorts.stream()
@@ -129,6 +133,8 @@ public sealed interface Expression {
   default Expression withChildren(UnaryOperator<Expression> change) {
     return switch (this) {
       case Name _, Stored _, Measure _, Group _, Cell _, Literal _, Parameter _ -> this;
+      case Windowed(String source, Window window) ->
+          new Windowed(source, (Window) window.withChildren(change));
       case Cast cast -> new Cast(change.apply(cast.value), cast.type, cast.onFailure);
       case Apply apply -> new Apply(apply.function, map(apply.arguments, change));
       case Aggregate aggregate -> aggregate.mapChildren(change);
@@ -161,12 +167,17 @@ public sealed interface Expression {
         : withChildren(child -> child.replace(type, change));
   }
 
-  /// This tree with each part that is a key of the map replaced.
+  /// This tree with each part that is a key of the map replaced. A field's window is not looked
+  /// into.
   default Expression substitute(Map<Expression, Expression> replacements) {
     return replacements.isEmpty()
         ? this
         : Objects.requireNonNullElseGet(
-            replacements.get(this), () -> withChildren(child -> child.substitute(replacements)));
+            replacements.get(this),
+            () ->
+                this instanceof Windowed
+                    ? this
+                    : withChildren(child -> child.substitute(replacements)));
   }
 
   private static List<Expression> map(

@@ -47,6 +47,10 @@ public enum Fold {
                   STDDEV_SAMP,
                   "variance",
                   VAR_SAMP,
+                  "percentile_cont",
+                  QUANTILE_CONT,
+                  "percentile_disc",
+                  QUANTILE_DISC,
                   "approx_percentile",
                   APPROX_QUANTILE)
                   .entrySet()

@@ -20,6 +20,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /// Parses a model's formulas. A shared model is not trusted, so the parser runs in a worker, the
 /// guard judges its tree, and no text of the model's is ever run: only SQL written anew from the
@@ -59,20 +60,32 @@ public final class Formulas {
               .collect(Collectors.toUnmodifiableSet()),
           Set.of());
 
+  /// A formula's text, with the one thing in which dialects differ for Weir.
+  public record Text(String sql, Nulls nulls) {}
+
+  /// Where a window sorts NULL when it does not say.
+  public enum Nulls {
+    LAST,
+    /// Last when ascending and first when descending, as Ossie's own dialect has it.
+    LARGEST
+  }
+
   private Formulas() {}
 
   /// The tree of each text.
-  public static Map<String, Parsed> parse(Engine engine, Collection<String> texts)
+  public static Map<Text, Parsed> parse(Engine engine, Collection<Text> texts)
       throws IOException, InterruptedException {
-    Map<String, Parsed> parsed = new HashMap<>();
-    List<String> pending = new ArrayList<>();
-    for (String text : new LinkedHashSet<>(texts)) {
-      withoutParser(text).ifPresentOrElse(tree -> parsed.put(text, tree), () -> pending.add(text));
+    Map<Text, Parsed> parsed = new HashMap<>();
+    List<Text> pending = new ArrayList<>();
+    for (Text text : new LinkedHashSet<>(texts)) {
+      withoutParser(text.sql())
+          .ifPresentOrElse(tree -> parsed.put(text, tree), () -> pending.add(text));
     }
-    for (List<String> batch : Lists.partition(pending, BATCH)) {
+    for (List<Text> batch : Lists.partition(pending, BATCH)) {
       try (Session session = engine.openForParsing()) {
         List<SqlTree> trees =
-            SqlTree.parse(session, batch.stream().map(text -> OPENING + text + "\n)").toList());
+            SqlTree.parse(
+                session, batch.stream().map(text -> OPENING + text.sql() + "\n)").toList());
         for (int index = 0; index < batch.size(); index++) {
           parsed.put(batch.get(index), judge(batch.get(index), trees.get(index)));
         }
@@ -94,7 +107,8 @@ public final class Formulas {
         : Optional.empty();
   }
 
-  private static Parsed judge(String text, SqlTree tree) {
+  private static Parsed judge(Text formula, SqlTree tree) {
+    String text = formula.sql();
     return switch (tree) {
       case SqlTree.Malformed malformed ->
           new Parsed.Unsafe(
@@ -107,6 +121,9 @@ public final class Formulas {
         try {
           JsonNode expression = select.path("select_list").path(0);
           Guard.Uses _ = GUARD.check(expression);
+          if (formula.nulls() == Nulls.LARGEST) {
+            expression.findParents("null_order").forEach(Formulas::sortNullAsLargest);
+          }
           yield new Parsed.Safe(TreeReader.read(expression));
         } catch (Guard.Violation violation) {
           yield new Parsed.Unsafe(text, violation.phrase() + ", which models may not use");
@@ -115,6 +132,13 @@ public final class Formulas {
       case SqlTree.Parsed _, SqlTree.NotOneQuery _ ->
           new Parsed.Unsafe(text, "more than one expression");
     };
+  }
+
+  private static void sortNullAsLargest(JsonNode order) {
+    if (order.path("type").asString("").equals("DESCENDING")
+        && !order.path("null_order").asString("").startsWith("NULLS")) {
+      ((ObjectNode) order).put("null_order", "NULLS FIRST");
+    }
   }
 
   private static boolean isOneExpression(JsonNode select) {

@@ -110,7 +110,8 @@ public enum Scalar {
   TO_DATE(1, 1),
   TO_TIMESTAMP(1, 1),
   DATE_PART(2, 2, "date_part", "datepart"),
-  DATE_TRUNC(2, 2),
+  /// Keeps a date a date.
+  START_OF(2, 2, "date_trunc"),
   DATE_DIFF(3, 3, "date_diff", "datediff"),
   /// A unit, a count and a time; or a time and an interval.
   DATE_ADD(2, 3, "date_add", "dateadd"),
@@ -128,7 +129,9 @@ public enum Scalar {
   TO_SECONDS(1, 1),
   TO_MILLISECONDS(1, 1),
 
-  // Only plans use these: an instant without its nanoseconds, and its date and time in UTC.
+  // Only plans use these: a period's first moment, an instant without its nanoseconds, and its
+  // date and time in UTC.
+  DATE_TRUNC(2, 2, ""),
   IN_MICROS(1, 1, ""),
   WALL_CLOCK_UTC(1, 1, "");
 
@@ -164,7 +167,7 @@ public enum Scalar {
   /// Whether the first of that many arguments is a unit of time, which Ossie writes as a bare word.
   boolean startsWithUnit(int arguments) {
     return this == DATE_PART
-        || this == DATE_TRUNC
+        || this == START_OF
         || this == DATE_DIFF
         || (this == DATE_ADD && arguments == 3);
   }

@@ -95,7 +95,8 @@ final class TreeReader {
     if (type.kind() == ValueType.Kind.OTHER || (type.kind().hasTimeOfDay() && !digits.isEmpty())) {
       throw forbidden("a cast to " + name + (digits.isEmpty() ? "" : "(…)"));
     }
-    return type;
+    // Authors write FLOAT for any fraction, and DuckDB's has only seven digits.
+    return type.kind() == ValueType.Kind.FLOAT ? ValueType.Kind.DOUBLE.type() : type;
   }
 
   private static Expression function(JsonNode node) throws Violation {
@@ -125,18 +126,30 @@ final class TreeReader {
     }
     List<Expression> arguments = readAll(nodes);
     if (function.startsWithUnit(arguments.size())) {
-      arguments.set(0, unit(function, arguments.getFirst()));
+      arguments.set(0, unit(function, spelling, arguments.getFirst()));
+    }
+    // The engine would give infinity, which passes filters and spoils any sum.
+    if (function == Scalar.DIVIDE && !isNeverZero(arguments.getLast())) {
+      arguments.set(1, Scalar.NULLIF.of(arguments.getLast(), Literal.number(0)));
     }
     return new Expression.Apply(function, List.copyOf(arguments));
   }
 
-  private static Literal unit(Scalar function, Expression given) throws Violation {
+  private static boolean isNeverZero(Expression divisor) {
+    return switch (divisor) {
+      case Literal(Literal.Kind _, String text) -> text.matches("-?[0.]*[1-9].*");
+      case Expression.Apply(Scalar function, List<Expression> arguments) ->
+          function == Scalar.NULLIF && arguments.getLast().equals(Literal.number(0));
+      default -> false;
+    };
+  }
+
+  private static Literal unit(Scalar function, String spelling, Expression given) throws Violation {
     String word =
         switch (given) {
           case Name(List<String> parts) when parts.size() == 1 -> parts.getFirst();
           case Literal(Literal.Kind kind, String text) when kind == Literal.Kind.TEXT -> text;
-          default ->
-              throw forbidden(function.label() + " that does not start with a unit such as 'day'");
+          default -> throw forbidden(spelling + " that does not start with a unit such as 'day'");
         };
     String unit = word.toLowerCase(Locale.ROOT);
     if (function != Scalar.DATE_ADD) {
@@ -186,10 +199,34 @@ final class TreeReader {
             .findFirst()
             .orElse(Frame.Unit.ROWS);
     return new Window(
-        aggregate(function, node, node.path("filter_expr"), node.path("arg_orders")),
+        withoutGroupOrder(
+            aggregate(function, node, node.path("filter_expr"), node.path("arg_orders"))),
         List.copyOf(readAll(node.path("partitions").valueStream().toList())),
         sorts(node.path("orders")),
         new Frame(unit, bound(start, node.path("start_expr")), bound(end, node.path("end_expr"))));
+  }
+
+  /// Over a window DuckDB has no `WITHIN GROUP`. A percentile takes the sorted value first, and
+  /// counts from the top for a negative fraction.
+  private static Aggregate withoutGroupOrder(Aggregate call) {
+    if ((call.function() != Fold.QUANTILE_CONT && call.function() != Fold.QUANTILE_DISC)
+        || call.arguments().size() != 1
+        || call.order().size() != 1) {
+      return call;
+    }
+    Sort sort = call.order().getFirst();
+    Expression fraction = call.arguments().getFirst();
+    Expression fromTop =
+        Scalar.CASE.of(
+            Scalar.EQUAL.of(fraction, Literal.number(0)),
+            Literal.number(1),
+            Scalar.MINUS.of(fraction));
+    return new Aggregate(
+        call.function(),
+        List.of(sort.key(), sort.isDescending() ? fromTop : fraction),
+        call.isDistinct(),
+        call.filter(),
+        List.of());
   }
 
   private static Frame.Bound bound(String kind, JsonNode distance) throws Violation {

@@ -46,13 +46,13 @@ public final class Model {
 
   private final Ossie document;
   private final Ossie offered;
-  private final Map<String, Parsed> formulas;
+  private final Map<Formulas.Text, Parsed> formulas;
   private final JoinGraph joins;
 
   /// By the metric's name. A refusal is worked out anew each time.
   private final Map<String, Expression> checkedMetrics;
 
-  private Model(Ossie document, Map<String, Parsed> formulas) {
+  private Model(Ossie document, Map<Formulas.Text, Parsed> formulas) {
     this.document = document;
     this.formulas = formulas;
     this.joins = new JoinGraph(document);
@@ -79,7 +79,7 @@ public final class Model {
         Formulas.parse(
             engine,
             Stream.concat(fields, document.metrics().stream().map(Metric::formula))
-                .map(Formula::text)
+                .map(Model::text)
                 .toList()));
   }
 
@@ -181,9 +181,16 @@ public final class Model {
   public Expression formula(Dataset dataset, Field field) {
     String owner = "Field '" + dataset.name() + "." + field.name() + "'";
     Expression formula = parsed(field.formula()).orRefuse(owner);
-    if (!formula.find(Aggregate.class).isEmpty() || !formula.find(Window.class).isEmpty()) {
+    if (!formula.find(Aggregate.class).isEmpty()) {
       throw Refusal.of(
-          INVALID_MODEL, "%s has an aggregate or a window, which only a metric may have.", owner);
+          INVALID_MODEL, "%s has an aggregate without OVER, which only a metric may have.", owner);
+    }
+    for (Window window : formula.find(Window.class)) {
+      if (!window
+          .withChildren(child -> child.replace(Window.class, _ -> new Expression.Measure(0)))
+          .equals(window)) {
+        throw Refusal.of(INVALID_MODEL, "%s has one window inside another.", owner);
+      }
     }
     return formula;
   }
@@ -329,6 +336,11 @@ public final class Model {
   }
 
   private Parsed parsed(Formula formula) {
-    return requireNonNull(formulas.get(formula.text()));
+    return requireNonNull(formulas.get(text(formula)));
+  }
+
+  private static Formulas.Text text(Formula formula) {
+    return new Formulas.Text(
+        formula.text(), formula.isInOssieSql() ? Formulas.Nulls.LARGEST : Formulas.Nulls.LAST);
   }
 }

@@ -95,6 +95,7 @@ public final class Tables {
     String owner = "Field '" + dataset.name() + "." + field.name() + "'";
     return model
         .formula(dataset, field)
+        .replace(Expression.Window.class, window -> new Expression.Windowed(source, window))
         .replace(
             Name.class,
             name -> {

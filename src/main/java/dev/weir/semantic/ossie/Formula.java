@@ -13,6 +13,11 @@ public record Formula(List<Variant> variants) {
     return first("DUCKDB", "ANSI_SQL", "OSSIE_SQL_2026", "").orElse("");
   }
 
+  /// Whether that text is in Ossie's own dialect.
+  public boolean isInOssieSql() {
+    return first("DUCKDB", "ANSI_SQL").isEmpty() && first("OSSIE_SQL_2026").isPresent();
+  }
+
   /// A model must also make sense to tools without DuckDB.
   boolean isPortable() {
     return first("ANSI_SQL", "OSSIE_SQL_2026", "").isPresent();

@@ -6,6 +6,7 @@ import dev.weir.semantic.expression.Expression;
 import dev.weir.semantic.expression.Expression.Aggregate;
 import dev.weir.semantic.expression.Expression.Name;
 import dev.weir.semantic.expression.Expression.Stored;
+import dev.weir.semantic.expression.Expression.Windowed;
 import dev.weir.semantic.expression.Fold;
 import dev.weir.semantic.expression.SemanticCode;
 import dev.weir.semantic.expression.ValueType;
@@ -15,6 +16,7 @@ import dev.weir.semantic.ossie.Extras;
 import dev.weir.semantic.ossie.Ossie;
 import dev.weir.semantic.ossie.Ossie.Dataset;
 import dev.weir.semantic.ossie.Ossie.Relationship;
+import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -140,9 +142,11 @@ final class SideBuilder {
     Set<String> calendars = new HashSet<>();
     Predicate<Expression> followsFromTime =
         expression ->
-            expression.find(Stored.class).stream()
-                .allMatch(
-                    column -> timeColumns.contains(column) || calendars.contains(column.source()));
+            time.find(Windowed.class).containsAll(expression.find(Windowed.class))
+                && expression.find(Stored.class).stream()
+                    .allMatch(
+                        column ->
+                            timeColumns.contains(column) || calendars.contains(column.source()));
     for (Plan.Join join : joins) {
       boolean holdsTime =
           time.find(Stored.class).stream()
@@ -164,13 +168,24 @@ final class SideBuilder {
   }
 
   Plan.Side build() {
-    return new Plan.Side(
-        requireNonNull(sources.get(List.of())),
-        List.copyOf(joins),
-        List.copyOf(groups),
-        Stream.concat(permitted.stream(), conditions.stream()).toList(),
-        measures,
-        snapshot);
+    Plan.Side side =
+        new Plan.Side(
+            requireNonNull(sources.get(List.of())),
+            List.copyOf(joins),
+            List.copyOf(groups),
+            Stream.concat(permitted.stream(), conditions.stream()).toList(),
+            measures,
+            snapshot);
+    if (!context.rowFilters().isEmpty()
+        && side.expressions()
+            .anyMatch(part -> !permitted.contains(part) && !part.find(Windowed.class).isEmpty())) {
+      throw Refusal.of(
+              CommonCode.FORBIDDEN,
+              "This needs a field with a window, which would read rows past your share's row"
+                  + " filters.")
+          .next("Ask without it, or ask the share's owner.");
+    }
+    return side;
   }
 
   private List<Relationship> pathOf(String owner, Dataset dataset) {
