@@ -11,7 +11,8 @@ import java.util.List;
 
 /// Wires the catalog and manage toolsets.
 final class LakehouseWiring {
-  static final List<Class<?>> COMMANDS = List.of(LoadCommand.class, AttachCommand.class);
+  static final List<Class<?>> COMMANDS =
+      List.of(LoadCommand.class, RefreshCommand.class, AttachCommand.class);
 
   private LakehouseWiring() {}
 

@@ -2,49 +2,67 @@ package dev.weir.cli;
 
 import static dev.weir.tool.CommonCode.INVALID_ARGUMENT;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
-import dev.weir.config.Folders;
-import dev.weir.config.TempFolder;
 import dev.weir.lakehouse.Loader;
+import dev.weir.lakehouse.Namespace;
+import dev.weir.lakehouse.Refresher;
 import dev.weir.lakehouse.TableName;
+import dev.weir.lakehouse.load.Input;
+import dev.weir.lakehouse.load.Inventory;
 import dev.weir.lakehouse.load.Reading;
-import dev.weir.tool.Call;
 import dev.weir.tool.Caller;
-import dev.weir.tool.Progress;
+import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
 import java.io.IOException;
-import java.io.PrintWriter;
 import java.nio.charset.Charset;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "load", description = "Load a CSV, TSV, Parquet or JSON file into a table.")
+@Command(name = "load", description = "Load files, spreadsheets or a database's tables.")
 final class LoadCommand extends WeirCommand {
-  @Parameters(paramLabel = "FILE", description = "It may be gzipped.")
-  Path file = Path.of("");
+  private static final String DEFAULT_NAMESPACE = "main";
+
+  @Parameters(
+      paramLabel = "SOURCE",
+      arity = "1..*",
+      description = {
+        "A CSV, TSV, .xlsx, Parquet, JSON or SQLite file, a folder, a glob such as 'exports/*.csv',"
+            + " or postgresql://USER@HOST/DATABASE or mysql://USER@HOST/DATABASE."
+      })
+  List<String> sources = new ArrayList<>();
 
   @Option(
       names = "--database",
-      required = true,
       paramLabel = "NAME",
-      description = "Made if need be.")
-  String database = "";
+      description = "Made if need be. By default the only one, or else 'local'.")
+  Optional<String> database = Optional.empty();
+
+  @Option(
+      names = "--namespace",
+      paramLabel = "NS",
+      description = "By default 'main', or a PostgreSQL table's schema.")
+  Optional<String> namespace = Optional.empty();
 
   @Option(
       names = "--table",
-      required = true,
-      paramLabel = "NS.TABLE",
-      description = "Such as retail.sales.")
-  String table = "";
+      paramLabel = "[NS.]TABLE",
+      description = "One table for all the files. By default each gets one, named after it.")
+  Optional<String> table = Optional.empty();
+
+  @Option(
+      names = {"--sheet", "--from"},
+      paramLabel = "NAME",
+      description = "A sheet, or a database's table or view, or SCHEMA.*. By default all.")
+  List<String> parts = new ArrayList<>();
 
   @Option(
       names = "--type",
@@ -88,6 +106,25 @@ final class LoadCommand extends WeirCommand {
       description = "The last line with data, above any totals or notes.")
   Optional<Long> lastLine = Optional.empty();
 
+  @Option(
+      names = "--totals",
+      paramLabel = "skip|keep",
+      description = "What becomes of rows that look like totals.")
+  Optional<Reading.TotalRows> totals = Optional.empty();
+
+  @Option(
+      names = "--merged-numbers",
+      paramLabel = "repeat|once",
+      description = "What becomes of a number that is merged over several rows.")
+  Optional<Reading.MergedNumbers> mergedNumbers = Optional.empty();
+
+  private final Set<String> changed = new LinkedHashSet<>();
+
+  @Override
+  Map<String, String> changes() {
+    return changed.isEmpty() ? Map.of() : Map.of("table", String.join(", ", changed));
+  }
+
   @Override
   void run(Weir weir) throws IOException, InterruptedException {
     Reading reading =
@@ -99,49 +136,91 @@ final class LoadCommand extends WeirCommand {
             decimalMark,
             dateOrder,
             headerLine,
-            lastLine);
-    Loader.Request request =
-        new Loader.Request(file, database, TableName.parse(table), mode(), reading);
-    Loader.Loaded loaded;
-    try (Meter meter = new Meter(err())) {
-      loaded = load(weir, new Call(Caller.OWNER, meter), request);
-    }
-    out()
-        .printf(
-            Locale.ROOT,
-            "Loaded %,d %s into %s in database %s (%s).%n%n",
-            loaded.rows(),
-            loaded.rows() == 1 ? "row" : "rows",
-            table,
-            database,
-            loaded.databaseId());
-    out()
-        .print(
-            TextTable.of(
-                List.of("column", "type"),
-                loaded.schema().columns().stream()
-                    .map(column -> List.of(column.name(), column.type().toString()))
-                    .toList()));
-    if (!loaded.notes().isEmpty()) {
-      out()
-          .println(
-              loaded.notes().stream().map(TextTable::printable).collect(joining("\n", "\n", "")));
+            lastLine,
+            totals,
+            mergedNumbers);
+    Loader.Mode mode = mode();
+    Inventory inventory = new Inventory(sources, parts);
+    String target =
+        database.orElseGet(() -> Loader.defaultDatabase(weir.lakehouse(), Caller.OWNER));
+    List<Loader.Request> requests =
+        table.isPresent()
+            ? List.of(
+                new Loader.Request(inventory.asOne(), target, named(table.get()), mode, reading))
+            : inventory.items().stream()
+                .map(item -> new Loader.Request(item.input(), target, named(item), mode, reading))
+                .toList();
+    try (Loading loading = new Loading(weir, out(), err())) {
+      if (table.isPresent() || (requests.size() == 1 && inventory.faults().isEmpty())) {
+        loading.run(
+            (loader, call) ->
+                report(loading, requests.getFirst(), loader.load(call, requests.getFirst())));
+      } else {
+        loadEach(
+            loading,
+            requests,
+            new Refresher(weir.lakehouse()).tables(Caller.OWNER, Optional.of(target)));
+        inventory.faults().forEach(fault -> loading.fail(fault.label(), fault.cause()));
+      }
+      inventory.skipped().forEach(what -> loading.say("Skipped " + what + "."));
+      loading.requireNoFailures("loaded");
     }
   }
 
-  /// Works beside the warehouse, as the system's temporary folder may be in memory or on another
-  /// disk.
-  private static Loader.Loaded load(Weir weir, Call call, Loader.Request request)
-      throws IOException, InterruptedException {
-    Files.createDirectories(weir.workspace().root());
-    Path state = Folders.createPrivate(weir.workspace().state());
-    try (TempFolder aside = new TempFolder(state)) {
-      aside.clearLeftovers();
-      return new Loader(weir.lakehouse(), aside).load(call, request);
-    } finally {
-      // This removes only an empty folder, which a failed first load leaves.
-      boolean _ = state.toFile().delete();
+  /// What an earlier run loaded is no failure, so that a folder can be loaded again once its bad
+  /// file is mended.
+  private void loadEach(
+      Loading loading, List<Loader.Request> requests, List<Refresher.Tracked> earlier)
+      throws InterruptedException {
+    Map<TableName, Input> taken = new HashMap<>();
+    for (Loader.Request request : requests) {
+      loading.attempt(
+          request.input().label(),
+          (loader, call) -> {
+            Input other = taken.putIfAbsent(request.table(), request.input());
+            if (other != null) {
+              throw Refusal.of(
+                      CommonCode.CONFLICT,
+                      "The name %s is taken by %s.",
+                      request.table().dotted(),
+                      other.label())
+                  .next("Load it by itself, with --table.");
+            }
+            if (request.mode() == Loader.Mode.CREATE
+                && earlier.stream().anyMatch(each -> each.isResultOf(request))) {
+              loading.say(request.table().dotted() + " is up to date.");
+            } else {
+              report(loading, request, loader.load(call, request));
+            }
+            loading.say("");
+          });
     }
+  }
+
+  private void report(Loading loading, Loader.Request request, Loader.Loaded loaded) {
+    changed.add(request.table().dotted() + " in " + request.database());
+    loading.say(
+        "Loaded %s into %s in database %s (%s)."
+            .formatted(
+                Loading.count(loaded.rows(), "row"),
+                request.table().dotted(),
+                request.database(),
+                loaded.databaseId()));
+    loading.showColumns(loaded);
+  }
+
+  private TableName named(Inventory.Item item) {
+    return new TableName(
+        Namespace.parse(namespace.or(item::namespace).orElse(DEFAULT_NAMESPACE)), item.name());
+  }
+
+  private TableName named(String given) {
+    if (given.contains(".") && namespace.isPresent()) {
+      throw Refusal.of(
+          INVALID_ARGUMENT, "Give the namespace in --table or in --namespace, not both.");
+    }
+    return TableName.parse(
+        given.contains(".") ? given : namespace.orElse(DEFAULT_NAMESPACE) + "." + given);
   }
 
   private Loader.Mode mode() {
@@ -158,40 +237,5 @@ final class LoadCommand extends WeirCommand {
           .next("Give one character, or 'tab'.");
     }
     return text.charAt(0);
-  }
-
-  /// One line that is redrawn in place, and only on a terminal.
-  private static final class Meter implements Progress, AutoCloseable {
-    private static final int WIDTH = 25;
-
-    private final PrintWriter terminal;
-    private final boolean isShown =
-        Optional.ofNullable(System.console()).filter(java.io.Console::isTerminal).isPresent();
-    private int percent = -1;
-
-    Meter(PrintWriter terminal) {
-      this.terminal = terminal;
-      report(0);
-    }
-
-    @Override
-    public synchronized void report(double fraction) {
-      int now = Math.clamp((int) (fraction * 100), 0, 99);
-      if (isShown && now > percent) {
-        percent = now;
-        int filled = now * WIDTH / 100;
-        terminal.print(
-            "\rLoading [" + "#".repeat(filled) + " ".repeat(WIDTH - filled) + "] " + now + "%");
-        terminal.flush();
-      }
-    }
-
-    @Override
-    public void close() {
-      if (isShown) {
-        terminal.print("\r" + " ".repeat(2 * WIDTH) + "\r");
-        terminal.flush();
-      }
-    }
   }
 }

@@ -27,7 +27,7 @@ record AttachedDestination(
   }
 
   @Override
-  public String commit(Schema schema, List<DataFileWriter.Written> files) {
+  public String commit(Schema schema, List<DataFileWriter.Written> files, Witness witness) {
     Commit commit = new Commit(request.table(), schema, files);
     return commit.attempt(
         () -> {

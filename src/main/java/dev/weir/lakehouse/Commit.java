@@ -1,6 +1,5 @@
 package dev.weir.lakehouse;
 
-import static dev.weir.tool.CommonCode.UNSUPPORTED;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.lakehouse.load.DataFileWriter;
@@ -84,11 +83,6 @@ final class Commit {
               table.location(),
               Map.of());
     }
-    if (table.spec().isPartitioned()) {
-      throw Refusal.of(
-              UNSUPPORTED, "The table is partitioned, and 'weir load' writes no partitions.")
-          .next("Append with the engine that made it, or use --replace.");
-    }
     return table;
   }
 
@@ -142,9 +136,12 @@ final class Commit {
 
   /// Stores the data files and their manifests, and returns `base` with the new snapshot.
   TableMetadata append(TableMetadata base) {
-    if (!base.schema().asStruct().equals(schema.asStruct())) {
+    if (!base.schema().asStruct().equals(schema.asStruct())
+        || !files.stream().allMatch(file -> file.spec().fields().equals(base.spec().fields()))) {
       throw Refusal.of(
-              CommonCode.CONFLICT, "The columns of '%s' changed during the load.", name.dotted())
+              CommonCode.CONFLICT,
+              "The columns or partitions of '%s' changed during the load.",
+              name.dotted())
           .next("Nothing was loaded. Load again.");
     }
     Transfers.all(
@@ -158,9 +155,10 @@ final class Commit {
     Draft draft = new Draft(base, new Tracked(table().io()), table().location());
     AppendFiles append = new BaseTable(draft, "load", _ -> {}).newFastAppend();
     for (DataFileWriter.Written file : files) {
+      DataFiles.Builder data = DataFiles.builder(base.spec());
+      file.partition().ifPresent(data::withPartition);
       append.appendFile(
-          DataFiles.builder(base.spec())
-              .withPath(locationOf(file))
+          data.withPath(locationOf(file))
               .withFormat(FileFormat.PARQUET)
               .withFileSizeInBytes(file.bytes())
               .withMetrics(file.metrics())

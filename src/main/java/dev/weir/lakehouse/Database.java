@@ -135,6 +135,14 @@ public final class Database {
     return contents().table(name);
   }
 
+  /// What an answer from the table's current rows must say if its source file has changed since.
+  public Optional<String> staleNotice(TableName name) {
+    return lakehouse
+        .store()
+        .read(control -> Provenance.find(control, id(), name))
+        .flatMap(Provenance::staleNotice);
+  }
+
   /// The tables directly in a namespace, by name.
   public List<TableName> tables(Namespace namespace) {
     return list(Kind.TABLE, namespace);

@@ -1,6 +1,7 @@
 package dev.weir.lakehouse;
 
 import dev.weir.lakehouse.load.DataFileWriter;
+import dev.weir.store.Transaction;
 import dev.weir.tool.Caller;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
@@ -23,7 +24,14 @@ sealed interface Destination permits OwnDestination, AttachedDestination {
   Optional<TableMetadata> existing();
 
   /// Adds files that were written for `schema`, all or none. Returns the database's id.
-  String commit(Schema schema, List<DataFileWriter.Written> files);
+  String commit(Schema schema, List<DataFileWriter.Written> files, Witness witness);
+
+  /// Takes part in the transaction that commits to Weir's own catalog, and may refuse it.
+  @FunctionalInterface
+  interface Witness {
+    void see(
+        Transaction control, String database, Optional<TableMetadata> before, TableMetadata after);
+  }
 
   static void requireNoTable(Loader.Request request, String databaseName) {
     if (request.mode() == Loader.Mode.CREATE) {

@@ -23,6 +23,8 @@ final class OwnDestination implements Destination {
   private record Target(
       DatabaseRow database, boolean isNewDatabase, Optional<String> metadataLocation) {}
 
+  private record Stored(String location, TableMetadata metadata) {}
+
   private final Lakehouse lakehouse;
   private final Caller caller;
   private final Loader.Request request;
@@ -47,13 +49,13 @@ final class OwnDestination implements Destination {
   }
 
   @Override
-  public String commit(Schema schema, List<DataFileWriter.Written> files) {
+  public String commit(Schema schema, List<DataFileWriter.Written> files, Witness witness) {
     Commit commit = new Commit(request.table(), schema, files);
     return commit.attempt(
         () -> {
           List<Membership> teams = lakehouse.rights().teams(caller);
           Target seen = target(teams);
-          Optional<String> uploaded = seen.database.location().map(_ -> write(commit, seen));
+          Optional<Stored> uploaded = seen.database.location().map(_ -> write(commit, seen));
           return lakehouse
               .store()
               .write(
@@ -68,14 +70,16 @@ final class OwnDestination implements Destination {
                     if (target.isNewDatabase) {
                       target.database.insert(control);
                     }
+                    Stored stored = uploaded.orElseGet(() -> write(commit, target));
                     new Catalog(control, target.database.id())
-                        .point(request.table(), uploaded.orElseGet(() -> write(commit, target)));
+                        .point(request.table(), stored.location);
+                    witness.see(control, target.database.id(), metadata(target), stored.metadata);
                     return Optional.of(target.database.id());
                   });
         });
   }
 
-  private String write(Commit commit, Target target) {
+  private Stored write(Commit commit, Target target) {
     Storage storage = lakehouse.storage(target.database);
     TableMetadata base =
         Commit.next(
@@ -86,7 +90,8 @@ final class OwnDestination implements Destination {
             ? Optional.of(storage)
             : Optional.of(table).filter(_ -> target.metadataLocation.isEmpty());
     commit.enter(table, made);
-    return commit.writeMetadata(commit.append(base));
+    TableMetadata next = commit.append(base);
+    return new Stored(commit.writeMetadata(next), next);
   }
 
   private Optional<TableMetadata> metadata(Target target) {

@@ -41,7 +41,8 @@ record Previews(Engine engine, Scratch scratch) {
       boolean columnsTruncated,
       boolean cellsTruncated,
       @JsonInclude(JsonInclude.Include.NON_DEFAULT) boolean rowsTruncated,
-      @JsonProperty("table_handle") String tableHandle) {}
+      @JsonProperty("table_handle") String tableHandle,
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> warnings) {}
 
   Preview preview(
       Call call, Database database, TableName name, int limit, Optional<String> snapshotId)
@@ -68,7 +69,8 @@ record Previews(Engine engine, Scratch scratch) {
         columns.size() < table.schema().columns().size(),
         rows.stream().flatMap(List::stream).anyMatch(cell -> isLong(text(cell))),
         result.hasMore(),
-        scratch.keep(call, result.rows(), Origin.of("preview_rows", grant)));
+        scratch.keep(call, result.rows(), Origin.of("preview_rows", grant)),
+        snapshotId.isPresent() ? List.of() : database.staleNotice(name).stream().toList());
   }
 
   private static long parse(String snapshotId) {

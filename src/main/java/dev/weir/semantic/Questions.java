@@ -1,5 +1,6 @@
 package dev.weir.semantic;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.weir.engine.Result;
 import dev.weir.engine.Sandbox;
@@ -95,7 +96,8 @@ final class Questions {
       List<Counted> values,
       boolean truncated,
       Value dataAsOf,
-      @JsonProperty("table_handle") String tableHandle) {}
+      @JsonProperty("table_handle") String tableHandle,
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> warnings) {}
 
   record Counted(Value value, Value rows) {}
 
@@ -151,6 +153,9 @@ final class Questions {
     planned.dimensions().forEach(dimension -> paths.put(dimension.name(), dimension.path()));
     List<String> warnings = new ArrayList<>(planned.warnings());
     warnings.addAll(rows.warnings());
+    if (request.asOf().isEmpty()) {
+      warnings.addAll(staleNotices(opened, planned.plan()));
+    }
     terms.flatMap(Terms::notice).ifPresent(warnings::add);
     // The query names hidden columns, and holds the values of row filters.
     Sql shown = terms.isPresent() ? Sql.EMPTY : rows.sql();
@@ -213,7 +218,17 @@ final class Questions {
         rows.shown(),
         rows.isTruncated(),
         dataAsOf(plan),
-        rows.handle());
+        rows.handle(),
+        staleNotices(opened, plan));
+  }
+
+  private static List<String> staleNotices(Models.Opened opened, Plan plan) {
+    return plan.sides()
+        .flatMap(Plan.Side::sources)
+        .map(source -> source.table().name())
+        .distinct()
+        .flatMap(name -> opened.database().staleNotice(name).stream())
+        .toList();
   }
 
   static Optional<String> onlyHome(List<Ossie.Dataset> homes) {

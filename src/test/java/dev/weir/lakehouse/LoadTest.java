@@ -115,23 +115,23 @@ class LoadTest {
           a~2024-01-01T10:00:00+02 | --type=a=timestamp | Line 2, column 'a'
           amount~1 | --type=amout=int | Did you mean 'amount'
           a~1 | --type=a=integer | Use boolean, int
-          a,b~x,01/02/2024 | --append | --date-order
-          a;b~x;1.234 | --append | --decimal
-          latitude,shelves~52.123,"1,2" | --append | Line 2, column 'latitude'
+          a,b~x,01/02/2024 | --replace | --date-order
+          a;b~x;1.234 | --replace | --decimal
+          latitude,shelves~52.123,"1,2" | --replace | Line 2, column 'latitude'
           a~1 | --last-line=0 | --last-line counts from 1
           a~1 | --header-line=-1 | --header-line counts from 1
-          a,b~1,2~3~4,5 | --append | Line 3 has 1 fields
-          a,b~1,2~3,4,5~6,7 | --append | Line 3 has 3 fields
-          a,b~1,"2~3,4 | --append | Line 2 has a quoted field that is never closed
-          1,Ann~2,Bob | --append | --header-line
-          name~Ng, Ann~Li, Bob | --append | --header-line
-          a,b~x,1~Total,1 | --append | --last-line 2
-          n,a,b~1,x,1~,Total,1 | --append | --last-line 2
-          a,b~x,1~Total,1~Source: our books, | --append | Line 3 looks like a row of totals
-          a,b~,kg~x,1~y,2 | --append | Line 2 looks like a second header
+          a,b~1,2~3~4,5 | --replace | Line 3 has 1 fields
+          a,b~1,2~3,4,5~6,7 | --replace | Line 3 has 3 fields
+          a,b~1,"2~3,4 | --replace | Line 2 has a quoted field that is never closed
+          1,Ann~2,Bob | --replace | --header-line
+          name~Ng, Ann~Li, Bob | --replace | --header-line
+          a,b~x,1~Total,1 | --replace | --totals skip
+          n,a,b~1,x,1~,Total,1 | --replace | --totals skip
+          a,b~x,1~Total,1~Source: our books, | --replace | Line 3 looks like a row of totals
+          a,b~,kg~x,1~y,2 | --replace | Line 2 looks like a second header
           Who,~a,b~x,1~y,2 | --header-line=9 | no header and no rows
-          Who,,Sums~a,b,c~x,1,2~y,3,4 | --append | --header-line 2
-          a,b~x,1~a,b~y,2 | --append | Line 3 repeats the header
+          Who,,Sums~a,b,c~x,1,2~y,3,4 | --replace | --header-line 2
+          a,b~x,1~a,b~y,2 | --replace | Line 3 repeats the header
           """)
   void aFailedLoadSaysWhyAndLeavesNothing(
       String lines, String option, String message, @TempDir Path empty) throws IOException {

@@ -6,6 +6,7 @@ import dev.weir.lakehouse.load.Reading.DateOrder;
 import dev.weir.lakehouse.load.Reading.DecimalMark;
 import dev.weir.lakehouse.scan.DuckTypes;
 import java.math.BigDecimal;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
@@ -19,7 +20,14 @@ import org.jspecify.annotations.Nullable;
 
 /// Brings the cells of one column to the spelling that DuckDB reads exactly. Its own casts would
 /// round 1.5 into an int, and drop the time from a date.
-record Cells(Type type, DecimalMark mark, DateOrder order) {
+///
+/// @param unit what may stand beside each number, or empty
+record Cells(Type type, DecimalMark mark, DateOrder order, String unit) {
+  private static final Pattern ERROR =
+      Pattern.compile("#(DIV/0!|VALUE!|REF!|NAME\\?|NUM!|NULL!|SPILL!|CALC!|ERROR!)");
+  private static final Pattern SERIAL = Pattern.compile("[1-9]\\d{4}");
+  private static final LocalDate DAY_ZERO = LocalDate.of(1899, 12, 30);
+  private static final int DIGITS_OF_DOUBLE = 15;
   private static final Set<String> MISSING =
       Set.of("", "NA", "N/A", "n/a", "#N/A", "NULL", "null", "None", "\\N");
   private static final Pattern NOT_FINITE = Pattern.compile("(?i)nan|[-+]?inf(inity)?");
@@ -51,7 +59,61 @@ record Cells(Type type, DecimalMark mark, DateOrder order) {
   /// How programs write "no value". It counts only in a column that is not text.
   static boolean isMissing(String text) {
     return text.isEmpty()
-        || (text.length() <= 4 && text.charAt(text.length() - 1) > '9' && MISSING.contains(text));
+        || (text.length() <= 4 && text.charAt(text.length() - 1) > '9' && MISSING.contains(text))
+        || isError(text);
+  }
+
+  /// What a spreadsheet shows for a formula that failed.
+  static boolean isError(String text) {
+    return text.startsWith("#") && ERROR.matcher(text).matches();
+  }
+
+  /// From a spreadsheet's count of days, in its usual date system. Null for anything else.
+  static @Nullable String dateOfSerial(String text) {
+    return SERIAL.matcher(text).matches()
+        ? DAY_ZERO.plusDays(Long.parseLong(text)).toString()
+        : null;
+  }
+
+  /// Whether a value of this shape surely fits, with no more change than a point for its comma.
+  boolean takesAsItStands(Shape shape, Cell.Syntax syntax) {
+    return switch (shape.kind()) {
+      case OTHER -> false;
+      case BOOLEAN -> type.typeId() == Type.TypeID.BOOLEAN;
+      case DATE -> type.typeId() == Type.TypeID.DATE || type.typeId() == Type.TypeID.TIMESTAMP;
+      case TIMESTAMP -> type.typeId() == Type.TypeID.TIMESTAMP;
+      case UTC_TIMESTAMP -> type.typeId() == Type.TypeID.TIMESTAMP && DuckTypes.isZoned(type);
+      case NUMBER ->
+          (shape.scale() == 0 || shape.hasComma() == (markOf(syntax) == DecimalMark.COMMA))
+              && hasRoom(shape.whole(), shape.scale());
+    };
+  }
+
+  private boolean hasRoom(int whole, int scale) {
+    return switch (type.typeId()) {
+      case INTEGER -> scale == 0 && whole <= 9;
+      case LONG -> scale == 0;
+      case DECIMAL ->
+          scale <= ((DecimalType) type).scale()
+              && whole <= ((DecimalType) type).precision() - ((DecimalType) type).scale();
+      case DOUBLE -> scale > 0 || whole <= DIGITS_OF_DOUBLE;
+      default -> false;
+    };
+  }
+
+  private DecimalMark markOf(Cell.Syntax syntax) {
+    return syntax == Cell.Syntax.LITERAL ? DecimalMark.POINT : mark;
+  }
+
+  private @Nullable Numeral number(String text, Cell.Syntax syntax) {
+    Measure measure = unit.isEmpty() ? null : Measure.of(text);
+    if (measure == null || !measure.unit().equals(unit)) {
+      return Numeral.parse(text, markOf(syntax));
+    }
+    Numeral number = Numeral.parse(measure.number(), mark);
+    return number != null && unit.equals(Measure.PERCENT)
+        ? Numeral.parse(number.value().movePointLeft(2).toPlainString(), DecimalMark.POINT)
+        : number;
   }
 
   static boolean isNotFinite(String text) {
@@ -66,7 +128,7 @@ record Cells(Type type, DecimalMark mark, DateOrder order) {
   }
 
   /// Null for a value that does not fit.
-  @Nullable String standard(String text) {
+  @Nullable String standard(String text, Cell.Syntax syntax) {
     return switch (type.typeId()) {
       case BOOLEAN ->
           switch (text.toLowerCase(Locale.ROOT)) {
@@ -74,18 +136,17 @@ record Cells(Type type, DecimalMark mark, DateOrder order) {
             case "false", "f", "no", "n", "0" -> "false";
             default -> null;
           };
-      case INTEGER -> integer(text, 9, Integer.SIZE);
-      case LONG -> integer(text, 18, Long.SIZE);
-      case DECIMAL -> decimal(text, (DecimalType) type);
-      case FLOAT, DOUBLE -> real(text);
+      case INTEGER -> integer(number(text, syntax), 9, Integer.SIZE);
+      case LONG -> integer(number(text, syntax), 18, Long.SIZE);
+      case DECIMAL -> decimal(number(text, syntax), (DecimalType) type);
+      case FLOAT, DOUBLE -> real(number(text, syntax), text);
       case DATE, TIME, TIMESTAMP, TIMESTAMP_NANO -> moment(text);
       case UUID -> UUID_TEXT.matcher(text).matches() ? text : null;
       default -> throw new IllegalStateException("Text is not converted to " + type);
     };
   }
 
-  private @Nullable String integer(String text, int safeDigits, int bits) {
-    Numeral number = Numeral.parse(text, mark);
+  private static @Nullable String integer(@Nullable Numeral number, int safeDigits, int bits) {
     if (number == null) {
       return null;
     }
@@ -98,8 +159,7 @@ record Cells(Type type, DecimalMark mark, DateOrder order) {
         : null;
   }
 
-  private @Nullable String decimal(String text, DecimalType decimal) {
-    Numeral number = Numeral.parse(text, mark);
+  private static @Nullable String decimal(@Nullable Numeral number, DecimalType decimal) {
     if (number == null) {
       return null;
     }
@@ -116,8 +176,7 @@ record Cells(Type type, DecimalMark mark, DateOrder order) {
 
   /// Whoever asks for binary floating point accepts its nearest fraction, but not another integer,
   /// an overflow or a zero.
-  private @Nullable String real(String text) {
-    Numeral number = Numeral.parse(text, mark);
+  private @Nullable String real(@Nullable Numeral number, String text) {
     if (number == null) {
       return isNotFinite(text) ? text : null;
     }

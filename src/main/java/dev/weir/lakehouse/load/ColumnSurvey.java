@@ -7,9 +7,13 @@ import dev.weir.lakehouse.load.Reading.DecimalMark;
 import dev.weir.tool.Refusal;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +25,13 @@ final class ColumnSurvey {
   /// How many values after the first text show whether that was the odd one out.
   private static final int GLANCE = 50;
 
+  private static final int MOST_REMEMBERED = 4096;
+
+  private static final Pattern SHORT_YEAR =
+      Pattern.compile("\\d\\d?([-/.])(\\d\\d?|\\p{Alpha}{3})\\1\\d\\d( .*)?");
+  private static final Pattern NAME_OF_DATE =
+      Pattern.compile("(?i)(.*[ _])?(date|datum|day)|date[ _].*");
+
   private record Example(long line, String text) {}
 
   private final List<NumberSurvey> numbers = new ArrayList<>();
@@ -28,7 +39,14 @@ final class ColumnSurvey {
   private boolean isBoolean = true;
   private boolean hasCells;
   private long values;
-  private String previous = "";
+
+  /// The shapes and the dates that have been seen, which have nothing more to tell.
+  private final BitSet shapes = new BitSet();
+
+  private final Set<String> remembered = new HashSet<>();
+  private String unit = "";
+  private boolean hasBareNumbers;
+  private boolean isAllSerials = true;
   private boolean hasDates;
   private boolean hasTimes;
   private boolean hasNanos;
@@ -47,34 +65,58 @@ final class ColumnSurvey {
 
   static boolean isData(String cell) {
     String text = cell.strip();
-    return Arrays.stream(DecimalMark.values()).anyMatch(mark -> Numeral.parse(text, mark) != null)
+    Measure measure = Measure.of(text);
+    String number = Measure.isSymbol(measure.unit()) ? measure.number() : text;
+    return Arrays.stream(DecimalMark.values()).anyMatch(mark -> Numeral.parse(number, mark) != null)
         || Arrays.stream(DateOrder.values()).anyMatch(order -> Stamp.parse(text, order) != null);
   }
 
-  void add(String cell, Records.Syntax syntax, long line) {
+  void add(Cell cell, long line) {
     hasCells = true;
     if (firstText != null) {
       if (seenAfterText < GLANCE) {
         seenAfterText++;
-        dataAfterText += isData(cell) ? 1 : 0;
+        dataAfterText += isData(cell.text()) ? 1 : 0;
       }
       return;
     }
-    String text = cell.strip();
-    if (Cells.isMissing(text) || (syntax == Records.Syntax.UNTYPED && text.equals(previous))) {
-      return;
+    cell.strip();
+    int key = cell.shape().key();
+    if (key >= 0) {
+      int seen =
+          3 * key
+              + switch (cell.syntax()) {
+                case UNTYPED, QUOTED -> 0;
+                case STRING -> 1;
+                case LITERAL -> 2;
+              };
+      if (shapes.get(seen)) {
+        return;
+      }
+      shapes.set(seen);
     }
-    previous = text;
-    if (syntax != Records.Syntax.UNTYPED) {
-      numbers.removeIf(
-          survey -> syntax == Records.Syntax.STRING || survey.mark() != DecimalMark.POINT);
+    String text = cell.text();
+    if (!Cells.isMissing(text) && !(hasDates && remembered.contains(text))) {
+      add(text, cell.syntax(), line);
     }
+  }
+
+  private void add(String text, Cell.Syntax syntax, long line) {
+    if (syntax == Cell.Syntax.STRING) {
+      numbers.clear();
+    }
+    isAllSerials = isAllSerials && Cells.dateOfSerial(text) != null;
     isBoolean =
         isBoolean
-            && syntax != Records.Syntax.STRING
+            && syntax != Cell.Syntax.STRING
             && (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false"));
-    addNumber(text, syntax, line);
+    if (!numbers.isEmpty()) {
+      addNumber(text, syntax, line);
+    }
     addStamp(text, line);
+    if (hasDates && !hasTimes && remembered.size() < MOST_REMEMBERED) {
+      remembered.add(text);
+    }
     if (!isBoolean && numbers.isEmpty() && orders.isEmpty()) {
       firstText = new Example(line, text);
     } else {
@@ -82,13 +124,24 @@ final class ColumnSurvey {
     }
   }
 
-  private void addNumber(String text, Records.Syntax syntax, long line) {
+  /// Amounts in two units cannot be added, and beside `12%` a bare `12` may mean either.
+  private void addNumber(String text, Cell.Syntax syntax, long line) {
+    Measure measure = Measure.of(text);
+    hasBareNumbers |= measure.unit().isEmpty() && !text.equals("0");
+    unit = unit.isEmpty() ? measure.unit() : unit;
+    if (!(measure.unit().isEmpty() || measure.unit().equals(unit))
+        || (hasBareNumbers && unit.equals(Measure.PERCENT))) {
+      numbers.clear();
+    }
     for (int index = numbers.size() - 1; index >= 0; index--) {
-      if (!numbers.get(index).add(text, syntax)) {
+      if (!numbers.get(index).add(measure.number(), syntax)) {
         numbers.remove(index);
       }
     }
-    if (numbers.size() > 1 && openNumber == null && (text.contains(",") || text.contains("."))) {
+    if (numbers.size() > 1
+        && openNumber == null
+        && syntax != Cell.Syntax.LITERAL
+        && (text.contains(",") || text.contains("."))) {
       openNumber = new Example(line, text);
     }
   }
@@ -115,8 +168,17 @@ final class ColumnSurvey {
     }
   }
 
-  boolean isEmpty() {
-    return !hasCells;
+  boolean hasCells() {
+    return hasCells;
+  }
+
+  boolean hasUnit() {
+    return !unit.isEmpty();
+  }
+
+  /// Whether no value shows a type.
+  boolean isOpen() {
+    return values == 0 && firstText == null;
   }
 
   /// Tells what this column shows of the file's conventions.
@@ -134,13 +196,22 @@ final class ColumnSurvey {
   Cells settle(
       String name,
       Optional<Type> given,
+      TextColumn.Basis basis,
       Conventions<DecimalMark> marks,
       Conventions<DateOrder> dates,
       boolean suggestsComma,
       Consumer<String> notes) {
+    boolean hasWordForUnit = !unit.isEmpty() && !Measure.isSymbol(unit);
+    if (given.isEmpty() && hasWordForUnit && !numbers.isEmpty()) {
+      notes.accept(
+          "'%s' is text, as its numbers carry '%s'. Give it a --type to read the numbers alone."
+              .formatted(name, unit));
+    }
     if (given.equals(Optional.of(TEXT))
-        || (given.isEmpty() && numbers.stream().anyMatch(NumberSurvey::hasCodes))) {
-      return new Cells(TEXT, DecimalMark.POINT, DateOrder.DMY);
+        || (given.isEmpty()
+            && !numbers.isEmpty()
+            && (hasWordForUnit || numbers.stream().anyMatch(NumberSurvey::hasCodes)))) {
+      return new Cells(TEXT, DecimalMark.POINT, DateOrder.DMY, "");
     }
     DecimalMark usual = marks.agreed().orElse(marks.allowed().getFirst());
     DecimalMark mark =
@@ -151,24 +222,67 @@ final class ColumnSurvey {
                 : markOfOpen(name, openNumber, marks, suggestsComma);
     DateOrder order = orders.size() == 1 ? orders.getFirst() : orderOfOpen(name, dates);
     Type type = given.orElseGet(() -> infer(name, mark, marks.isStated() || suggestsComma));
-    if (given.isEmpty() && firstText != null && (values > 0 || 2 * dataAfterText > seenAfterText)) {
-      notes.accept(
-          "'%s' is text, as line %d holds '%s'."
-              .formatted(name, firstText.line, TextSource.excerpt(firstText.text)));
+    if (given.isEmpty()) {
+      explain(name, type).ifPresent(notes);
     }
-    return new Cells(type, mark, order);
+    boolean dropsUnit =
+        !type.equals(TEXT)
+            && !numbers.isEmpty()
+            && !unit.isEmpty()
+            && (!hasWordForUnit || basis == TextColumn.Basis.STATED);
+    if (dropsUnit) {
+      notes.accept(
+          unit.equals(Measure.PERCENT)
+              ? "'%s' holds fractions: 12%% is 0.12.".formatted(name)
+              : "'%s' is in %s.".formatted(name, unit));
+    }
+    return new Cells(
+        type,
+        mark,
+        order,
+        dropsUnit || (firstText != null && !type.equals(TEXT) && Measure.isSymbol(unit))
+            ? unit
+            : "");
+  }
+
+  private Optional<String> explain(String name, Type type) {
+    if (firstText == null) {
+      return isAllSerials
+              && type.equals(Types.LongType.get())
+              && NAME_OF_DATE.matcher(name).matches()
+          ? Optional.of(
+              "'%s' holds numbers. If they are a spreadsheet's dates, give --type '%s=date'."
+                  .formatted(name, name))
+          : Optional.empty();
+    }
+    String example = TextSource.excerpt(firstText.text);
+    if (SHORT_YEAR.matcher(example).matches()) {
+      return Optional.of(
+          "'%s' is text, as line %d holds '%s'. A date needs four digits for its year."
+              .formatted(name, firstText.line, example));
+    }
+    return values > 0 || 2 * dataAfterText > seenAfterText
+        ? Optional.of(
+            "'%s' is text, as line %d holds '%s'.".formatted(name, firstText.line, example))
+        : Optional.empty();
   }
 
   private DecimalMark markOfOpen(
       String name, Example example, Conventions<DecimalMark> marks, boolean suggestsComma) {
     // Another column's `1,2` may be a list, which is too little to turn 52.123 into thousands.
     boolean doubtsComma = !suggestsComma && !marks.isProven() && example.text.contains(".");
+    // Dollars and pounds are written with a point, and other currencies either way.
+    boolean usesPoint = example.text.matches("[-(]*[$£].*");
+    boolean isOpen =
+        !usesPoint
+            && (example.text.contains(",")
+                || (Measure.isSymbol(unit) && !unit.equals(Measure.PERCENT)));
     return marks
         .agreed()
         .filter(mark -> mark == DecimalMark.POINT || !doubtsComma)
         .or(
             () ->
-                suggestsComma || example.text.contains(",") || marks.agreed().isPresent()
+                suggestsComma || isOpen || marks.agreed().isPresent()
                     ? Optional.empty()
                     : Optional.of(DecimalMark.POINT))
         .orElseThrow(
@@ -211,8 +325,9 @@ final class ColumnSurvey {
             mark == DecimalMark.COMMA
                 && numbers.size() == 1
                 && !survey.hasFractions()
-                && !expectsComma;
-        return isDotted ? TEXT : survey.type();
+                && !expectsComma
+                && unit.isEmpty();
+        return isDotted ? TEXT : survey.type(unit.equals(Measure.PERCENT) ? 2 : 0);
       }
     }
     return temporal(name);

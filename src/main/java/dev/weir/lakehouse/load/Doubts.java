@@ -5,17 +5,19 @@ import static dev.weir.tool.CommonCode.INVALID_ARGUMENT;
 import dev.weir.tool.Refusal;
 import java.util.BitSet;
 import java.util.List;
-import java.util.regex.Pattern;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
-/// Watches a delimited file for rows that may not be what they were taken for. Each doubt is a
-/// refusal, which the option that it names lifts.
+/// Watches a table for rows that may not be what they were taken for. Each doubt is a refusal,
+/// which the option that it names lifts.
 final class Doubts {
-  private static final Pattern TOTAL = Pattern.compile("(?i)\\s*(grand )?totals?:?\\s*");
   private static final int FEWEST_ROWS_TO_JUDGE = 2;
 
   private final Layout layout;
   private final Reading reading;
+  private final @Nullable Totals totals;
+  private final int namedColumns;
 
   /// Columns that have a word in the first row, and since then only numbers and dates.
   private final BitSet labelled = new BitSet();
@@ -23,71 +25,62 @@ final class Doubts {
   private boolean hasData;
   private long labelledValues;
   private long firstLine;
-  private long latestLine;
-  private boolean endsInTotal;
-  private long totalLine;
-  private int totals;
 
   Doubts(Layout layout, Reading reading) {
     this.layout = layout;
     this.reading = reading;
+    totals = reading.totals().isPresent() ? null : new Totals(layout.suggestsDecimalComma());
+    namedColumns = (int) layout.header().stream().filter(name -> !name.isBlank()).count();
   }
 
-  void see(List<String> fields, long line) {
-    if (!hasData && (firstLine == 0 || layout.titles() > 0)) {
-      hasData = fields.stream().anyMatch(ColumnSurvey::isData);
+  void see(Lines row) {
+    if (namedColumns > 1 && repeatsHeader(row)) {
+      throw Refusal.of(INVALID_ARGUMENT, "Line %d repeats the header.", row.line())
+          .next("Remove it, or load each part with --append.");
+    }
+    if (!hasData && (firstLine == 0 || (layout.titles() > 0 && !layout.isSetOff()))) {
+      hasData = row.texts().stream().anyMatch(ColumnSurvey::isData);
     }
     if (firstLine == 0) {
-      firstLine = line;
-      if (!hasData && fields.size() > 1 && reading.headerLine().isEmpty()) {
-        IntStream.range(0, layout.header().size())
-            .filter(column -> hasValue(fields.get(column)))
+      firstLine = row.line();
+      if (!hasData && layout.header().size() > 1 && reading.headerLine().isEmpty()) {
+        IntStream.range(0, row.size())
+            .filter(column -> hasValue(row.cell(column)))
             .forEach(labelled::set);
       }
     } else {
       for (int column = labelled.nextSetBit(0);
-          column >= 0;
+          column >= 0 && column < row.size();
           column = labelled.nextSetBit(column + 1)) {
-        if (ColumnSurvey.isData(fields.get(column))) {
+        if (ColumnSurvey.isData(row.cell(column).text())) {
           labelledValues++;
-        } else if (hasValue(fields.get(column))) {
+        } else if (hasValue(row.cell(column))) {
           labelled.clear(column);
         }
       }
     }
-    latestLine = line;
-    if (isTotal(fields)) {
-      totals++;
-      totalLine = line;
-      endsInTotal = true;
-    } else if (endsInTotal) {
-      endsInTotal = isFootnote(fields);
+    if (totals != null) {
+      totals.see(row);
     }
   }
 
-  /// Its label is the first cell that is filled.
-  private static boolean isTotal(List<String> fields) {
-    for (String field : fields) {
-      if (!field.isBlank()) {
-        return field.length() >= "total".length()
-            && !Character.isDigit(field.charAt(0))
-            && TOTAL.matcher(field).matches();
+  private boolean repeatsHeader(Lines row) {
+    List<String> header = layout.header();
+    for (int column = 0; column < header.size(); column++) {
+      if (column >= row.size() || !row.cell(column).is(header.get(column))) {
+        return false;
       }
     }
-    return false;
+    return true;
   }
 
-  private static boolean isFootnote(List<String> fields) {
-    return fields.size() > 1 && fields.stream().skip(1).allMatch(String::isBlank);
+  private static boolean hasValue(Cell cell) {
+    return !Cells.isMissing(cell.text().strip());
   }
 
-  private static boolean hasValue(String field) {
-    return !Cells.isMissing(field.strip());
-  }
-
-  /// After the last row.
-  void raise() {
-    if (layout.titles() > 0 && !hasData) {
+  /// After the last row. `notes` is told what is too faint to refuse.
+  void raise(Consumer<String> notes) {
+    if (layout.titles() > 0 && !layout.isSetOff() && !hasData) {
       throw Refusal.of(
               INVALID_ARGUMENT,
               "The file is all text, so it is not clear that line %d is the header and what is"
@@ -103,14 +96,8 @@ final class Doubts {
                   + " is data.",
               firstLine, layout.headerLine());
     }
-    if (totals == 1 && endsInTotal && reading.lastLine().isEmpty()) {
-      throw Refusal.of(
-              INVALID_ARGUMENT,
-              "Line %d looks like a row of totals, which would double every sum.",
-              totalLine)
-          .next(
-              "Give --last-line %d to leave it out, or --last-line %d to keep it.",
-              totalLine - 1, latestLine);
+    if (totals != null) {
+      totals.raise(notes);
     }
   }
 }

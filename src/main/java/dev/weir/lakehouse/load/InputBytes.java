@@ -9,6 +9,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.UUID;
 import java.util.zip.GZIPInputStream;
 
 /// A file's content, unpacked if its name ends in `.gz`.
@@ -40,7 +41,7 @@ record InputBytes(Path file) {
 
   /// The content under a name that DuckDB cannot take for a pattern. Only gzip costs a real copy.
   Path plainCopyIn(Path folder) throws IOException {
-    Path copy = folder.resolve("input");
+    Path copy = folder.resolve("input-" + UUID.randomUUID());
     if (!isGzipped()) {
       return Files.createSymbolicLink(copy, file.toAbsolutePath());
     }

@@ -30,12 +30,11 @@ final class JsonRecords implements Records {
   private static final Pattern PARSER_ADVICE =
       Pattern.compile("(: enable `| \\(start marker| \\(not recognized| \\(for \\w+ starting).*");
 
-  private record Cell(String text, Syntax syntax) {}
-
   private final JsonParser parser;
   private final List<String> names = new ArrayList<>();
   private final Map<String, Integer> columns = new HashMap<>();
   private final List<@Nullable Cell> row = new ArrayList<>();
+  private final List<Cell> cells = new ArrayList<>();
   private final boolean mayBeDocument;
   private long line;
   private long rows;
@@ -99,9 +98,10 @@ final class JsonRecords implements Records {
           column,
           switch (parser.nextToken()) {
             case VALUE_NULL -> null;
-            case VALUE_STRING -> new Cell(parser.getString(), Syntax.STRING);
-            case START_OBJECT, START_ARRAY -> new Cell(nested(name), Syntax.STRING);
-            default -> new Cell(parser.getString(), Syntax.LITERAL);
+            case VALUE_STRING -> cells.get(column).set(parser.getString(), Cell.Syntax.STRING);
+            case START_OBJECT, START_ARRAY ->
+                cells.get(column).set(nested(name), Cell.Syntax.STRING);
+            default -> cells.get(column).set(parser.getString(), Cell.Syntax.LITERAL);
           });
     }
   }
@@ -132,6 +132,7 @@ final class JsonRecords implements Records {
     }
     names.add(name);
     row.add(null);
+    cells.add(new Cell());
     return names.size() - 1;
   }
 
@@ -141,14 +142,8 @@ final class JsonRecords implements Records {
   }
 
   @Override
-  public @Nullable String cell(int column) {
-    Cell cell = column < row.size() ? row.get(column) : null;
-    return cell == null ? null : cell.text;
-  }
-
-  @Override
-  public Syntax syntax(int column) {
-    return requireNonNull(row.get(column)).syntax;
+  public @Nullable Cell cell(int column) {
+    return column < row.size() ? row.get(column) : null;
   }
 
   @Override

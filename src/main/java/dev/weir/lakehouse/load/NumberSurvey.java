@@ -22,6 +22,7 @@ final class NumberSurvey {
   private boolean needsDouble;
   private boolean survivesDouble = true;
   private boolean hasCodes;
+  private boolean hasFractions;
   private boolean hasBothMarks;
 
   NumberSurvey(DecimalMark mark) {
@@ -33,16 +34,19 @@ final class NumberSurvey {
   }
 
   /// Returns whether the text is a number.
-  boolean add(String text, Records.Syntax syntax) {
-    Numeral number = Numeral.parse(text, mark);
+  boolean add(String text, Cell.Syntax syntax) {
+    boolean isTyped = syntax != Cell.Syntax.LITERAL;
+    Numeral number = Numeral.parse(text, isTyped ? mark : DecimalMark.POINT);
     if (number == null) {
       needsDouble = true;
       return Cells.isNotFinite(text);
     }
     whole = Math.max(whole, number.whole());
     scale = Math.max(scale, number.scale());
-    hasCodes |= number.isCode() && syntax != Records.Syntax.LITERAL;
-    hasBothMarks |= mark == DecimalMark.COMMA && number.scale() > 0 && text.contains(".");
+    hasCodes |= number.isCode() && isTyped;
+    hasFractions |= isTyped && number.scale() > 0;
+    hasBothMarks |=
+        isTyped && mark == DecimalMark.COMMA && number.scale() > 0 && text.contains(".");
     needsDouble |= number.hasExponent();
     exceedsLong |=
         number.whole() > FAST_DIGITS && number.value().toBigInteger().bitLength() >= Long.SIZE;
@@ -59,21 +63,26 @@ final class NumberSurvey {
     return hasBothMarks;
   }
 
+  /// Those that a program wrote do not count, as they say nothing of how people write.
   boolean hasFractions() {
-    return scale > 0;
+    return hasFractions;
   }
 
   /// The plainest type that loses no digit, which is text if no number type does.
-  Type type() {
+  ///
+  /// @param shift how many places the point moves to the left
+  Type type(int shift) {
+    int decimals = scale + shift;
+    int digits = Math.max(0, whole - shift) + decimals;
     if (survivesDouble && (needsDouble || scale > MOST_DECIMALS_OF_AMOUNTS)) {
       return Types.DoubleType.get();
     }
-    if (needsDouble || whole + scale > MOST_DIGITS) {
+    if (needsDouble || digits > MOST_DIGITS) {
       return Types.StringType.get();
     }
-    if (scale == 0 && !exceedsLong) {
+    if (decimals == 0 && !exceedsLong) {
       return Types.LongType.get();
     }
-    return DecimalType.of(whole + scale <= FAST_DIGITS ? FAST_DIGITS : MOST_DIGITS, scale);
+    return DecimalType.of(digits <= FAST_DIGITS ? FAST_DIGITS : MOST_DIGITS, decimals);
   }
 }

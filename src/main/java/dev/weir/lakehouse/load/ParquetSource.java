@@ -33,6 +33,7 @@ final class ParquetSource implements Source {
   private final Progress progress;
   private final Path file;
   private final Sql from;
+  private final List<Described> stored;
   private final List<NestedField> columns = new ArrayList<>();
   private int lastId;
 
@@ -42,13 +43,19 @@ final class ParquetSource implements Source {
     this.bench = bench;
     this.progress = progress;
     Sql scan = Sql.of("read_parquet(%s, hive_partitioning = false)", Sql.literal(file.toString()));
-    List<Described> stored = header(scan);
+    stored = header(scan);
     from =
         Sql.of(
             "%s AS stored(%s)",
             scan,
             Sql.list(
                 IntStream.range(0, stored.size()).boxed().toList(), index -> Sql.of("c" + index)));
+    retype(reading);
+  }
+
+  @Override
+  public void retype(Reading reading) throws IOException, InterruptedException {
+    columns.clear();
     List<Optional<Type>> given = reading.typesOf(stored.stream().map(Described::name).toList());
     for (int index = 0; index < stored.size(); index++) {
       String name = stored.get(index).name;

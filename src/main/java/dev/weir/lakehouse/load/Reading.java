@@ -11,6 +11,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 
@@ -18,9 +20,11 @@ import org.apache.iceberg.types.Types;
 /// if the file leaves it open.
 ///
 /// @param types by column name
-/// @param tableTypes those of the table that the rows are added to, if they are
+/// @param tableTypes those that the table has already, which the values must fit
 /// @param headerLine the line with the names of the columns, or 0 if there is none
 /// @param lastLine the last line with data
+/// @param totals what becomes of rows that look like totals
+/// @param mergedNumbers what becomes of a number that is merged over several rows of a sheet
 public record Reading(
     Map<String, Type> types,
     Map<String, Type> tableTypes,
@@ -29,7 +33,9 @@ public record Reading(
     Optional<DecimalMark> decimalMark,
     Optional<DateOrder> dateOrder,
     Optional<Long> headerLine,
-    Optional<Long> lastLine) {
+    Optional<Long> lastLine,
+    Optional<TotalRows> totals,
+    Optional<MergedNumbers> mergedNumbers) {
   public static final Reading INFERRED = withTypes(Map.of());
 
   public Reading {
@@ -53,16 +59,56 @@ public record Reading(
     MDY
   }
 
+  public enum TotalRows {
+    SKIP,
+    KEEP
+  }
+
+  public enum MergedNumbers {
+    REPEAT,
+    ONCE
+  }
+
   public static Reading withTypes(Map<String, String> types) {
+    return of(types, Map.of());
+  }
+
+  /// From the text that [#typeNames] and [#options] give.
+  public static Reading of(Map<String, String> types, Map<String, String> options) {
+    Function<String, Optional<String>> option = name -> Optional.ofNullable(options.get(name));
     return new Reading(
         parseTypes(types),
         Map.of(),
-        UTF_8,
-        Optional.empty(),
-        Optional.empty(),
-        Optional.empty(),
-        Optional.empty(),
-        Optional.empty());
+        option.apply("encoding").map(Charset::forName).orElse(UTF_8),
+        option.apply("delimiter").map(text -> text.charAt(0)),
+        option.apply("decimal").map(DecimalMark::valueOf),
+        option.apply("date-order").map(DateOrder::valueOf),
+        option.apply("header-line").map(Long::valueOf),
+        option.apply("last-line").map(Long::valueOf),
+        option.apply("totals").map(TotalRows::valueOf),
+        option.apply("merged-numbers").map(MergedNumbers::valueOf));
+  }
+
+  public Map<String, String> typeNames() {
+    Map<String, String> names = new LinkedHashMap<>();
+    types.forEach((column, type) -> names.put(column, type.toString()));
+    return names;
+  }
+
+  /// Those that were given, by the names of their flags.
+  public Map<String, String> options() {
+    Map<String, String> options = new LinkedHashMap<>();
+    BiConsumer<String, Optional<?>> add =
+        (name, value) -> value.ifPresent(given -> options.put(name, given.toString()));
+    add.accept("encoding", Optional.of(encoding).filter(given -> !given.equals(UTF_8)));
+    add.accept("delimiter", delimiter);
+    add.accept("decimal", decimalMark);
+    add.accept("date-order", dateOrder);
+    add.accept("header-line", headerLine);
+    add.accept("last-line", lastLine);
+    add.accept("totals", totals);
+    add.accept("merged-numbers", mergedNumbers);
+    return options;
   }
 
   /// From Iceberg's names of types.
@@ -72,14 +118,28 @@ public record Reading(
     return parsed;
   }
 
-  public Reading appendingTo(Map<String, Type> table) {
+  /// With these among the table's types.
+  public Reading inheriting(Map<String, Type> more) {
+    Map<String, Type> table = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    table.putAll(tableTypes);
+    table.putAll(more);
     return new Reading(
-        types, table, encoding, delimiter, decimalMark, dateOrder, headerLine, lastLine);
+        types,
+        table,
+        encoding,
+        delimiter,
+        decimalMark,
+        dateOrder,
+        headerLine,
+        lastLine,
+        totals,
+        mergedNumbers);
   }
 
   /// Whether the column's type is the table's, and nobody asked for it.
   boolean inheritsType(String column) {
-    return !tableTypes.isEmpty() && types.keySet().stream().noneMatch(column::equalsIgnoreCase);
+    return tableTypes.containsKey(column)
+        && types.keySet().stream().noneMatch(column::equalsIgnoreCase);
   }
 
   /// The type given for each of a file's columns, whose names match in any letter case.

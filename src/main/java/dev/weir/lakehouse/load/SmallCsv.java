@@ -1,7 +1,5 @@
 package dev.weir.lakehouse.load;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.weir.lakehouse.scan.DuckTypes;
 import dev.weir.table.Column;
 import dev.weir.table.Rows;
@@ -10,14 +8,15 @@ import dev.weir.table.Value;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Progress;
 import dev.weir.tool.Refusal;
-import dev.weir.tool.Spelling;
 import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
@@ -34,26 +33,46 @@ public final class SmallCsv {
     TEXT
   }
 
+  private static final Reading EVERY_ROW = Reading.of(Map.of(), Map.of("totals", "KEEP"));
+
   /// `type` is DuckDB's.
-  private record Field(int position, String name, String type, Cells cells) {}
+  private record Field(TextColumn column, String type) {}
 
-  private final Records.Opener opener;
-  private final List<String> nullMarks;
+  /// With no value where a cell holds one of `nullMarks`.
+  private record Marked(Records records, List<String> nullMarks) implements Records {
+    @Override
+    public boolean next() throws IOException {
+      return records.next();
+    }
 
-  private SmallCsv(Path file, List<String> nullMarks) throws IOException {
-    Reading toTheEnd =
-        new Reading(
-            Map.of(),
-            Map.of(),
-            UTF_8,
-            Optional.empty(),
-            Optional.empty(),
-            Optional.empty(),
-            Optional.empty(),
-            Optional.of(Long.MAX_VALUE));
-    this.opener = DelimitedRecords.opener(new InputBytes(file), toTheEnd);
-    this.nullMarks = nullMarks;
+    @Override
+    public List<String> names() {
+      return records.names();
+    }
+
+    @Override
+    public @Nullable Cell cell(int column) {
+      Cell cell = records.cell(column);
+      return cell == null || nullMarks.contains(cell.text().strip()) ? null : cell;
+    }
+
+    @Override
+    public long line() {
+      return records.line();
+    }
+
+    @Override
+    public boolean suggestsDecimalComma() {
+      return records.suggestsDecimalComma();
+    }
+
+    @Override
+    public void close() throws IOException {
+      records.close();
+    }
   }
+
+  private SmallCsv() {}
 
   /// Whole numbers, doubles and booleans are values of their kind. Any other is the text that
   /// DuckDB casts exactly.
@@ -67,9 +86,18 @@ public final class SmallCsv {
           .next("Read it in a build, with read_csv.");
     }
     try {
-      SmallCsv csv = new SmallCsv(file, nullMarks);
-      return csv.rows(csv.fields(types, others));
-    } catch (java.nio.charset.CharacterCodingException _) {
+      Records.Opener table = Tabulation.ofText(new InputBytes(file), EVERY_ROW);
+      List<Field> fields;
+      try (Records records = new Marked(table.open(Progress.IGNORED), nullMarks)) {
+        fields = fields(new Survey(records, EVERY_ROW), types, others);
+      }
+      try (Records records = new Marked(table.open(Progress.IGNORED), nullMarks)) {
+        return rows(records, fields);
+      }
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException();
+    } catch (CharacterCodingException _) {
       throw Refusal.of(CommonCode.INVALID_ARGUMENT, "The file is not UTF-8.")
           .next("Save it as UTF-8.");
     } catch (Refusal e) {
@@ -88,61 +116,23 @@ public final class SmallCsv {
                     + " is always clear.");
   }
 
-  private List<Field> fields(Map<String, String> types, Others others) throws IOException {
-    Conventions<Reading.DecimalMark> marks =
-        new Conventions<>(List.of(Reading.DecimalMark.values()), Optional.empty());
-    Conventions<Reading.DateOrder> dates =
-        new Conventions<>(List.of(Reading.DateOrder.values()), Optional.empty());
-    try (Records records = opener.open(Progress.IGNORED)) {
-      List<String> names = records.names();
-      List<ColumnSurvey> surveys =
-          names.stream().map(_ -> new ColumnSurvey(marks.allowed(), dates.allowed())).toList();
-      while (records.next()) {
-        for (int position = 0; position < names.size(); position++) {
-          String cell = cell(records, position);
-          if (cell != null) {
-            surveys.get(position).add(cell, records.syntax(position), records.line());
-          }
-        }
-      }
-      surveys.forEach(survey -> survey.testify(marks, dates));
-      Map<String, String> declared = declared(types, names);
-      List<Field> fields = new ArrayList<>();
-      for (int position = 0; position < names.size(); position++) {
-        if (!names.get(position).isBlank() || !surveys.get(position).isEmpty()) {
-          String name =
-              names.get(position).isBlank() ? "column_" + (position + 1) : names.get(position);
-          Optional<String> type =
-              Optional.ofNullable(
-                  declared.getOrDefault(name, others == Others.TEXT ? "VARCHAR" : null));
-          Cells cells =
-              surveys
-                  .get(position)
-                  .settle(
-                      name,
-                      type.map(SmallCsv::checkedAs),
-                      marks,
-                      dates,
-                      records.suggestsDecimalComma(),
-                      _ -> {});
-          fields.add(
-              new Field(position, name, type.orElseGet(() -> inferred(cells.type())), cells));
-        }
-      }
-      return fields;
-    }
-  }
-
-  private static Map<String, String> declared(Map<String, String> types, List<String> names) {
-    for (String name : types.keySet()) {
-      if (names.stream().noneMatch(name::equalsIgnoreCase)) {
-        throw Refusal.of(CommonCode.INVALID_ARGUMENT, "The file has no column '%s'.", name)
-            .suggesting(Spelling.closest(name, names));
-      }
-    }
+  /// A seed's `10%` or `$5` is as often a label as an amount, so it stays text unless declared.
+  private static List<Field> fields(Survey survey, Map<String, String> types, Others others) {
     Map<String, String> declared = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     declared.putAll(types);
-    return declared;
+    Map<String, Type> texts = new LinkedHashMap<>();
+    for (int index = 0; index < survey.names().size(); index++) {
+      if (others == Others.TEXT || survey.hasUnit(index)) {
+        texts.put(survey.names().get(index), Types.StringType.get());
+      }
+    }
+    Map<String, String> checks = new LinkedHashMap<>();
+    declared.forEach((name, type) -> checks.put(name, checkedAs(type).toString()));
+    return survey.columns(Reading.withTypes(checks).inheriting(texts)).stream()
+        .map(
+            column ->
+                new Field(column, declared.getOrDefault(column.name(), inferred(column.type()))))
+        .toList();
   }
 
   private static Type checkedAs(String type) {
@@ -160,36 +150,21 @@ public final class SmallCsv {
         : DuckTypes.of(type).text();
   }
 
-  private Table rows(List<Field> fields) throws IOException {
+  private static Table rows(Records records, List<Field> fields) throws IOException {
     List<List<Value>> rows = new ArrayList<>();
-    try (Records records = opener.open(Progress.IGNORED)) {
-      while (records.next()) {
-        rows.add(fields.stream().map(field -> value(records, field)).toList());
-      }
+    while (records.next()) {
+      rows.add(fields.stream().map(field -> value(records, field)).toList());
     }
     return new Rows(
-        fields.stream().map(field -> new Column(field.name(), field.type())).toList(), rows);
+        fields.stream().map(field -> new Column(field.column.name(), field.type)).toList(), rows);
   }
 
-  private Value value(Records records, Field field) {
-    String cell = cell(records, field.position());
-    if (cell == null || field.cells().type().typeId() == Type.TypeID.STRING) {
-      return Value.of(cell);
-    }
-    if (Cells.isMissing(cell.strip())) {
+  private static Value value(Records records, Field field) {
+    Cell cell = field.column.read(records);
+    if (cell == null) {
       return Value.NULL;
     }
-    String text = field.cells().standard(cell.strip());
-    if (text == null) {
-      throw Refusal.of(
-              CommonCode.INVALID_ARGUMENT,
-              "Line %d, column '%s': '%s' does not fit %s as it stands.",
-              records.line(),
-              field.name(),
-              TextSource.excerpt(cell),
-              field.type())
-          .next("Mend the value, or declare another type.");
-    }
+    String text = cell.text();
     return switch (field.type()) {
       case "TINYINT", "SMALLINT", "INTEGER", "BIGINT" -> Value.of(Long.parseLong(text));
       case "FLOAT", "DOUBLE" -> Value.of(real(text));
@@ -203,10 +178,5 @@ public final class SmallCsv {
         Cells.isNotFinite(text)
             ? text.replaceFirst("(?i)inf.*", "Infinity").replaceFirst("(?i)nan", "NaN")
             : text);
-  }
-
-  private @Nullable String cell(Records records, int position) {
-    String cell = records.cell(position);
-    return cell == null || nullMarks.contains(cell) ? null : cell;
   }
 }

@@ -12,6 +12,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.duckdb.DuckDBAppender;
 import org.duckdb.DuckDBConnection;
 
 /// A DuckDB in this process and a folder, for the length of one load. Closing removes the folder.
@@ -45,8 +46,36 @@ public final class Workbench implements AutoCloseable {
       }
       return found;
     } catch (SQLException e) {
-      throw new IOException(String.valueOf(e.getMessage()).lines().findFirst().orElse(""), e);
+      throw failed(e);
     }
+  }
+
+  void execute(Sql statements) throws IOException {
+    try {
+      DuckDb.execute(connection, statements);
+    } catch (SQLException e) {
+      throw failed(e);
+    }
+  }
+
+  /// Makes `table` anew, with a number for each row of `query`, in their order.
+  void number(Sql query, String table, Transaction.RowReader<Integer> numbering)
+      throws IOException {
+    execute(Sql.of("CREATE OR REPLACE TABLE %s (number INTEGER)", Sql.name(table)));
+    try (java.sql.Statement statement = connection.createStatement();
+        ResultSet rows = statement.executeQuery(query.text());
+        DuckDBAppender appender = connection.createAppender(table)) {
+      while (rows.next()) {
+        appender.beginRow().append(numbering.read(rows).intValue()).endRow();
+      }
+    } catch (SQLException e) {
+      throw failed(e);
+    }
+  }
+
+  private static IOException failed(SQLException cause) {
+    return new IOException(
+        String.valueOf(cause.getMessage()).lines().findFirst().orElse(""), cause);
   }
 
   @Override

@@ -1,0 +1,183 @@
+package dev.weir.lakehouse.load;
+
+import static dev.weir.tool.CommonCode.INVALID_ARGUMENT;
+
+import dev.weir.lakehouse.load.Cell.Syntax;
+import dev.weir.tool.Progress;
+import dev.weir.tool.Refusal;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/// The table in a delimited file or a sheet, without title lines, empty rows and skipped totals.
+/// The first whole pass also judges whether each row is what it was taken for.
+final class Tabulation implements Records.Opener {
+  private final Lines.Opener opener;
+  private final Layout layout;
+  private final Reading reading;
+  private Set<Long> skipped = Set.of();
+  private boolean isJudged;
+
+  private Tabulation(Lines.Opener opener, Layout layout, Reading reading) {
+    this.opener = opener;
+    this.layout = layout;
+    this.reading = reading;
+  }
+
+  static Tabulation ofText(InputBytes bytes, Reading reading) throws IOException {
+    // A decoder of its own throws on bytes that are not text, where the default replaces them.
+    Function<Character, Lines.Opener> splitting =
+        delimiter ->
+            progress ->
+                new Splitter(
+                    new InputStreamReader(bytes.open(progress), reading.encoding().newDecoder()),
+                    delimiter);
+    Layout layout = Layout.ofText(splitting, reading);
+    return of(splitting.apply(layout.delimiter().orElseThrow()), layout, reading);
+  }
+
+  static Tabulation ofSheet(Lines.Opener sheet, Reading reading) throws IOException {
+    return of(sheet, Layout.ofSheet(sheet, reading), reading);
+  }
+
+  private static Tabulation of(Lines.Opener opener, Layout layout, Reading reading)
+      throws IOException {
+    Tabulation table = new Tabulation(opener, layout, reading);
+    if (reading.totals().equals(Optional.of(Reading.TotalRows.SKIP))) {
+      Totals totals = new Totals(layout.suggestsDecimalComma());
+      try (Pass pass = table.new Pass(Progress.IGNORED)) {
+        while (pass.nextFilled()) {
+          totals.see(pass.lines);
+        }
+      }
+      table.skipped = totals.linesWithFootnotes();
+    }
+    return table;
+  }
+
+  @Override
+  public Records open(Progress progress) throws IOException {
+    return new Pass(progress);
+  }
+
+  private final class Pass implements Records {
+    private final Lines lines;
+    private final List<String> names = new ArrayList<>(layout.names());
+    private final long lastLine = reading.lastLine().orElse(Long.MAX_VALUE);
+    private final @Nullable Doubts doubts = isJudged ? null : new Doubts(layout, reading);
+    private final List<String> notes = new ArrayList<>();
+    private long emptyRows;
+
+    Pass(Progress progress) throws IOException {
+      lines = opener.open(progress);
+    }
+
+    @Override
+    public boolean next() throws IOException {
+      while (nextFilled()) {
+        if (skipped.isEmpty() || !skipped.contains(line())) {
+          fitWidth();
+          if (doubts != null) {
+            doubts.see(lines);
+          }
+          return true;
+        }
+      }
+      if (doubts != null) {
+        doubts.raise(notes::add);
+        isJudged = true;
+      }
+      return false;
+    }
+
+    boolean nextFilled() throws IOException {
+      while (lines.next() && line() <= lastLine) {
+        if (line() <= layout.headerLine()) {
+          continue;
+        }
+        if (!lines.isBlankFrom(0)
+            || (names.size() == 1 && lines.size() > 0 && lines.cell(0).syntax() == Syntax.QUOTED)) {
+          return true;
+        }
+        emptyRows++;
+      }
+      return false;
+    }
+
+    /// A sheet's cells cannot slip into another column, so its rows may have any length.
+    private void fitWidth() {
+      if (layout.delimiter().isEmpty()) {
+        while (names.size() < lines.size()) {
+          names.add("");
+        }
+      } else if (lines.size() < names.size() || !lines.isBlankFrom(names.size())) {
+        throw Refusal.of(
+                INVALID_ARGUMENT,
+                "Line %d has %d fields, and the header has %d. It starts with '%s'.",
+                line(),
+                lines.size(),
+                names.size(),
+                TextSource.excerpt(lines.cell(0).text()))
+            .next(
+                "Mend that line, or say how the file is laid out with --delimiter, --header-line or"
+                    + " --last-line.");
+      }
+    }
+
+    @Override
+    public List<String> names() {
+      return names;
+    }
+
+    @Override
+    public @Nullable Cell cell(int column) {
+      if (column >= lines.size()) {
+        return null;
+      }
+      Cell cell = lines.cell(column);
+      boolean isQuoted = cell.syntax() == Syntax.QUOTED;
+      if (layout.isPadded() && !isQuoted) {
+        cell.strip();
+      }
+      return cell.length() == 0 && (layout.quotesEverything() || !isQuoted) ? null : cell;
+    }
+
+    @Override
+    public long line() {
+      return lines.line();
+    }
+
+    @Override
+    public boolean suggestsDecimalComma() {
+      return layout.suggestsDecimalComma();
+    }
+
+    @Override
+    public List<String> notes() {
+      List<String> all = new ArrayList<>(lines.notes());
+      if (layout.titles() > 0) {
+        all.add(
+            "Took line %d as the header, and what is above it as a title."
+                .formatted(layout.headerLine()));
+      }
+      if (emptyRows > 0) {
+        all.add("Empty rows skipped: %d.".formatted(emptyRows));
+      }
+      if (!skipped.isEmpty()) {
+        all.add("Left out as totals: %s.".formatted(Totals.named(skipped)));
+      }
+      all.addAll(notes);
+      return all;
+    }
+
+    @Override
+    public void close() throws IOException {
+      lines.close();
+    }
+  }
+}
