@@ -146,6 +146,30 @@ class DatasetsOverMcpTest {
   }
 
   @Test
+  void theGuideAndItsPromptAreNotForGuests() {
+    Map<String, String> requests =
+        Map.of(
+            "resources/list",
+            "{}",
+            "resources/read",
+            "{uri: 'weir://guides/semantic-models'}",
+            "prompts/list",
+            "{}",
+            "prompts/get",
+            "{name: 'build_semantic_model'}");
+
+    requests.forEach(
+        (method, params) -> {
+          assertThat(site.holding(key).mcp(method, params).ok().path("result").toString())
+              .as(method)
+              .contains("semantic");
+          assertThat(site.guest().mcp(method, params).json().path("result").toString())
+              .as(method)
+              .doesNotContain("semantic");
+        });
+  }
+
+  @Test
   void theFlagGivesEveryRowAsStructuredContentAndAPageAsText() {
     Visitor host = site.guest().with("X-Feature-Flags", "other, mcp-full-dataset-v1");
     Response plain = host.mcp("tools/call", LOAVES, RESULTS, 100_000, Map.of());

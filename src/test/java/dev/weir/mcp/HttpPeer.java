@@ -54,7 +54,7 @@ public final class HttpPeer extends Peer {
     if (era == Era.STATELESS) {
       request.header("MCP-Protocol-Version", "2026-07-28");
       firstValue("method", message).ifPresent(method -> request.header("Mcp-Method", method));
-      firstValue("name", message).ifPresent(name -> request.header("Mcp-Name", name));
+      firstValue("(?:name|uri)", message).ifPresent(name -> request.header("Mcp-Name", name));
     }
     return request;
   }

@@ -94,7 +94,7 @@ record KeyFinder(Integrity integrity, Profiling profiling, Notes notes) {
     return column.family() != Column.Family.NONE
         && column.values().filled() > 0
         && !(column.words().hasAny(Vocabulary.PROSE) && !column.isNamedAsKey())
-        && !Role.of(table, column).isMeasure();
+        && (!Role.of(table, column).isMeasure() || column.words().last().equals("age"));
   }
 
   private static boolean isFirst(Profile table, Column column) {
@@ -121,6 +121,10 @@ record KeyFinder(Integrity integrity, Profiling profiling, Notes notes) {
     Set<Column> parts =
         possible.stream()
             .filter(column -> table.isAlwaysFilled(column) && column.values().distinct() > 1)
+            .filter(
+                column ->
+                    Role.of(table, column) != Role.UNCLEAR
+                        || column.values().distinct() <= SLACK * table.rows())
             .sorted(
                 Comparator.comparing(
                     column ->
@@ -141,10 +145,20 @@ record KeyFinder(Integrity integrity, Profiling profiling, Notes notes) {
     for (List<Column> key :
         uniqueInHead(table, candidates).stream().limit(MOST_TRIED_ON_ALL).toList()) {
       if (integrity.duplicates(table.select(key)).isSound()) {
-        return key;
+        return table.columns().stream()
+            .filter(column -> key.contains(column) || isPartWithOneValue(table, column))
+            .toList();
       }
     }
     return List.of();
+  }
+
+  /// With one warehouse so far, its id tells no rows apart. With a second it will.
+  private static boolean isPartWithOneValue(Profile table, Column column) {
+    return column.isNamedAsKey()
+        && table.isAlwaysFilled(column)
+        && column.values().distinct() == 1
+        && table.columns().indexOf(column) < MOST_PARTS - 1;
   }
 
   private static boolean isPlausible(Profile table, List<Column> key) {

@@ -20,41 +20,86 @@ enum Likeness {
 
   private static final int SHORTEST_ABBREVIATION = 3;
 
-  static Likeness of(Profile from, Column column, Profile to, Column key) {
-    Words subject = column.subject();
-    Words table = to.subject();
-    if (subject.isEmpty()) {
+  static Likeness of(End reference, End target) {
+    Column column = reference.column();
+    if (reference.equals(target) || column.subject().isEmpty()) {
       return NONE;
     }
-    if (from.equals(to)) {
-      return column.words().hasAny(Vocabulary.SUPERIOR)
-          ? HOLDS_TABLE
-          : holds(subject, table) && column.isNamedAsKey() ? IN_PART : NONE;
+    if (reference.table().equals(target.table())) {
+      return withinOneTable(reference, target);
     }
-    if (isRunTogether(subject, table)
-        || column.words().joined("").equals(table.joined("") + "id")) {
+    if (column.kind().hasDay()) {
+      return target.isPrimary() && Vocabulary.CALENDAR.has(target.table().subject().last())
+          ? IN_PART
+          : NONE;
+    }
+    Likeness likeness = ofWords(column, target.table().subject(), target.column().subject());
+    return likeness.suffices(reference, target) ? likeness : NONE;
+  }
+
+  private static Likeness withinOneTable(End reference, End target) {
+    Words words = reference.column().words();
+    Words table = reference.table().subject();
+    boolean isOfPeople = Vocabulary.PERSON.has(table.last());
+    boolean pointsUp =
+        words.all().contains("parent")
+            || (isOfPeople && (words.hasAny(Vocabulary.SUPERIOR) || words.last().equals("by")));
+    boolean hasRole =
+        !reference.hasOwnName()
+            && reference.column().isNamedAsKey()
+            && holds(reference.column().subject(), table);
+    return target.isPrimary() && (pointsUp || hasRole) ? BY_ROLE : NONE;
+  }
+
+  private static Likeness ofWords(Column column, Words table, Words key) {
+    Words subject = column.subject();
+    if (isRunTogether(subject, table)) {
       return SAME_AS_TABLE;
     }
-    if (subject.equals(key.subject())) {
+    if (subject.equals(key)) {
       return SAME_AS_KEY;
     }
     if (holds(subject, table)) {
       return HOLDS_TABLE;
     }
-    if (endsWith(subject, key.subject())) {
+    if (endsWith(subject, key)) {
       return ENDS_AS_KEY;
     }
-    if (abbreviates(subject.last(), table)
-        || abbreviates(subject.last(), key.subject())
-        || subject.last().equals(table.last())
-        || (subject.all().size() == 2
-            && subject.last().equals("via")
-            && abbreviates(subject.all().getFirst(), table))) {
+    String noun = subject.last().equals("via") ? subject.all().getFirst() : subject.last();
+    if (abbreviates(noun, table) || abbreviates(noun, key)) {
       return IN_PART;
     }
     return column.words().hasAny(Vocabulary.AGENT) && Vocabulary.PERSON.has(table.last())
         ? BY_ROLE
         : NONE;
+  }
+
+  /// Whether so much likeness means anything between these two.
+  private boolean suffices(End reference, End target) {
+    Column column = reference.column();
+    Column key = target.column();
+    if (reference.isOwnKey()) {
+      // As `territory_id` in employee_territories, which is named for another table more than its
+      // own.
+      return this == SAME_AS_TABLE
+          && column.isNamedAsKey()
+          && !isRunTogether(column.subject(), reference.table().subject());
+    }
+    if (this == SAME_AS_TABLE) {
+      return true;
+    }
+    if (!target.isPrimary() && !key.isNamedAsKey()) {
+      // Two tables that each have a `name` or a `flag` are not related by that.
+      return this == HOLDS_TABLE;
+    }
+    if (!column.isWhole() || this == SAME_AS_KEY || this == BY_ROLE) {
+      return true;
+    }
+    // `line_number` counts lines, where `line_id` refers to one.
+    String last = column.words().last();
+    return last.matches("no|nr|num|number")
+        ? last.equals(key.words().last())
+        : column.isNamedAsKey() || last.equals("via") || this == HOLDS_TABLE;
   }
 
   /// Whether the name leaves little doubt, so that even many orphans do not refute it.

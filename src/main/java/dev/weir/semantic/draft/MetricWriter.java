@@ -17,17 +17,17 @@ import tools.jackson.databind.node.ObjectNode;
 
 /// Writes a draft's metrics: counts, sums of amounts, and averages.
 record MetricWriter(Quoting quoting, Notes notes) {
+  private static final int FEW_VALUES = 12;
   private static final Pattern UNIT =
-      Pattern.compile(
-          "eur|euro|usd|gbp|chf|jpy|cents|kg|lbs|km|miles|cm|mm|m2|m3|kwh|ms|(milli)?seconds|minutes|hours|days|bytes|pct|percent|units");
+      Pattern.compile("(milli)?seconds|minutes|hours|days|bytes|pct|percent|units");
 
   /// Where not all metrics fit in a model, the earlier kinds do.
   private enum Kind {
     COUNT,
     SUM,
     AVERAGE_LEVEL,
-    DISTINCT,
-    AVERAGE_AMOUNT
+    AVERAGE_AMOUNT,
+    DISTINCT
   }
 
   private record Metric(
@@ -51,7 +51,8 @@ record MetricWriter(Quoting quoting, Notes notes) {
         .forEach(fitting::add);
     if (fitting.size() < all.size()) {
       notes.add(
-          "A model has %d metrics at most, so %d were left out, averages first.",
+          "A model has %d metrics at most, so %d were left out, distinct counts and averages"
+              + " first.",
           fitting.size(), all.size() - fitting.size());
     }
     Map<String, Long> uses =
@@ -120,6 +121,7 @@ record MetricWriter(Quoting quoting, Notes notes) {
   private static boolean isWorthCounting(Sketch sketch, Column column) {
     return !sketch.isLookup()
         && !sketch.keys().unique().contains(column)
+        && column.values().distinct() > FEW_VALUES
         && !column.subject().isEmpty()
         && !column.words().hasAny(Vocabulary.CALENDAR)
         && sketch
@@ -200,7 +202,11 @@ record MetricWriter(Quoting quoting, Notes notes) {
   private static String unit(Column column) {
     return "Unit: "
         + Words.of(column.name()).all().reversed().stream()
-            .filter(UNIT.asMatchPredicate())
+            .filter(
+                word ->
+                    Vocabulary.CURRENCY.has(word)
+                        || Vocabulary.MEASURE.has(word)
+                        || UNIT.matcher(word).matches())
             .findFirst()
             .map(unit -> unit.equals("pct") ? "percent" : unit)
             .orElse("unknown")

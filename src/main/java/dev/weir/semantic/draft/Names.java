@@ -2,6 +2,7 @@ package dev.weir.semantic.draft;
 
 import java.util.HashSet;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /// Hands out names that a model allows, each once, whatever its letter case.
 final class Names {
@@ -12,7 +13,11 @@ final class Names {
   /// `fallback` stands in for a name without a Latin letter or a digit, and leads one that starts
   /// with a digit.
   String take(String wanted, String fallback) {
-    String plain = Words.of(wanted).joined("_");
+    String plain =
+        Words.of(wanted).all().stream()
+            .map(word -> word.replaceAll("\\W", ""))
+            .filter(word -> !word.isEmpty())
+            .collect(Collectors.joining("_"));
     String whole =
         plain.isEmpty()
             ? fallback

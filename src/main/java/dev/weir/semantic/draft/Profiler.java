@@ -67,7 +67,7 @@ record Profiler(Integrity integrity, Profiling profiling, Notes notes) {
       }
     }
     Words words = Words.of(name);
-    Words subject = words.without(Vocabulary.FILLER);
+    Words subject = words.without(Vocabulary.FILLER).withoutNumbers();
     return Optional.of(
         new Profile(
             dataset, (subject.isEmpty() ? words : subject).singular(), source, rows, columns));

@@ -25,6 +25,7 @@ enum Role {
 
   private static final int LONGEST_CATEGORY = 200;
   private static final int FEW_VALUES = 50;
+  private static final int WIDE_RANGE = 20;
 
   boolean isMeasure() {
     return this == AMOUNT || this == STATE || this == LEVEL || this == COORDINATE;
@@ -54,7 +55,7 @@ enum Role {
 
   private static Role ofNumber(Profile table, Column column) {
     Words words = column.words();
-    if (words.hasAny(Vocabulary.RATE) && !endsInMinutes(words)) {
+    if (words.singular().hasAny(Vocabulary.RATE) && !endsInMinutes(words)) {
       return LEVEL;
     }
     if (isPeriod(column)) {
@@ -91,27 +92,52 @@ enum Role {
       } else if (Vocabulary.AMOUNT.has(word)
           || Vocabulary.TOTAL.has(word)
           || Vocabulary.STATE.has(word)) {
-        return Optional.of(AMOUNT);
+        return Optional.of(column.isWhole() && !isAboutAmount(words, word) ? UNCLEAR : AMOUNT);
       }
     }
+    if (words.hasAny(Vocabulary.CURRENCY) || words.hasAny(Vocabulary.MEASURE)) {
+      return Optional.of(words.hasAny(Vocabulary.CURRENCY) ? AMOUNT : LEVEL);
+    }
     // A plural counts things: passengers, clicks, hours.
-    boolean isCount =
-        Words.isPlural(words.last())
-            && !words.singular().hasAny(Vocabulary.KEY)
-            && !words.last().equals("years");
-    return isCount
-        ? Optional.of(
-            Vocabulary.LEVEL.has(words.singular().last()) && !words.last().equals("points")
-                ? LEVEL
-                : AMOUNT)
-        : Optional.empty();
+    if (!Words.isPlural(words.last())) {
+      return Optional.empty();
+    }
+    String thing = words.singular().last();
+    if (Vocabulary.KEY.has(thing)
+        || Vocabulary.COORDINATE.has(thing)
+        || Vocabulary.LABEL.has(thing)) {
+      return Optional.of(UNCLEAR);
+    }
+    return Optional.of(
+        (Vocabulary.LEVEL.has(thing) && !thing.equals("point")) || thing.equals("year")
+            ? LEVEL
+            : AMOUNT);
+  }
+
+  /// Whether the words after an amount's only say which amount, or in what unit.
+  private static boolean isAboutAmount(Words words, String amount) {
+    Words rest =
+        words
+            .from(words.all().lastIndexOf(amount) + 1)
+            .withoutNumbers()
+            .without(Vocabulary.CURRENCY)
+            .without(Vocabulary.MEASURE);
+    return rest.isEmpty()
+        || words.hasAny(Vocabulary.QUANTIFIER)
+        || Words.isPlural(rest.last())
+        || rest.last().matches("min|q\\d|.{3,}ed")
+        || Vocabulary.PERIOD.has(rest.last());
   }
 
   private static Role byValues(Column column) {
     if (column.isWhole()) {
       return column.isWithin(0, 1) ? CATEGORY : UNCLEAR;
     }
-    boolean isLikeMoney = column.values().decimals() <= 2 && !column.isWithin(-180, 180);
+    // Sums of money have cents and differ widely, which readings and prices of one thing do not.
+    boolean isLikeMoney =
+        column.values().decimals() <= 2
+            && !column.isWithin(-180, 180)
+            && column.values().greatest() > WIDE_RANGE * Math.max(0, column.values().least());
     return isLikeMoney ? AMOUNT : LEVEL;
   }
 

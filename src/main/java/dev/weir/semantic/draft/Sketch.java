@@ -20,10 +20,12 @@ record Sketch(Keys keys, List<Link> outgoing, List<Link> incoming) {
   Role role(Column column) {
     Role role = Role.of(table(), column);
     boolean identifies = keys.primary().contains(column) || linkFrom(column).isPresent();
-    if (identifies
-        && role != Role.TIME
-        && role != Role.PERIOD
-        && (column.isNumber() || role != Role.CATEGORY || keys.primary().size() < 2)) {
+    boolean isPlainPart =
+        role == Role.CATEGORY
+            && !column.isNumber()
+            && !keys.isPrimary(column)
+            && linkFrom(column).isEmpty();
+    if (identifies && role != Role.TIME && role != Role.PERIOD && !isPlainPart) {
       return Role.IDENTIFIER;
     }
     if (role != Role.STATE || snapshotTime().isPresent()) {

@@ -32,7 +32,7 @@ enum Vocabulary {
   LEVEL(
       """
       price msrp age temperature temp humidity pressure speed velocity height width depth size elevation altitude
-      offset density time point star bmi ph gpa prijs preis prix precio leeftijd alter edad\
+      offset density length mass time point star bmi ph gpa prijs preis prix precio leeftijd alter edad\
       """),
   /// Makes an amount even of a price.
   TOTAL("total sum ext extended subtotal totaal gesamt"),
@@ -40,21 +40,27 @@ enum Vocabulary {
       """
       amount amt quantity qty count cnt revenue sales sale cost profit loss income expense spend fee tax vat discount
       freight paid payment refund charge credit debit cash salary wage bonus budget turnover value gross net tip fare
-      distance duration delay weight volume area units sold margin commission premium rainfall precipitation
+      distance duration delay weight volume units sold margin people commission premium rainfall precipitation
       bedrag aantal omzet kosten korting betrag menge anzahl umsatz montant quantite importe cantidad ventas\
       """),
+  /// Makes an amount of whatever follows it, as `sales` and `cost` do not in `sales_rep` and
+  /// `cost_center`.
+  QUANTIFIER("amount amt quantity qty count cnt units total sum net gross aantal anzahl"),
   /// What is there at one time, rather than what happened in a period.
   STATE("balance bal stock inventory hand headcount population snapshot saldo voorraad bestand"),
+  /// These say that a number is a quantity, where no other word says what it is.
+  CURRENCY("eur euro usd gbp chf jpy cents"),
+  MEASURE("kg lbs km miles cm mm m2 m3 ft sqft sqm kwh ms secs mins"),
   /// Tables in which a cost is that of one piece.
-  WARE("product item part partsupp article sku material"),
+  WARE("product item part partsupp article sku material price catalog catalogue"),
   PROSE("comment comments note notes description desc remark remarks text body message"),
   PRIVATE(
       "email mail phone telephone tel mobile fax ssn iban password passwd secret token hash salt"),
   CALENDAR("calendar date day time period kalender"),
   /// In a table's name, and not about what it holds.
   FILLER("dim dimension fact fct tbl table stg raw lookup lkp master list data d f"),
-  /// A column that points at another row of its own table.
-  SUPERIOR("parent manager mgr supervisor boss reports"),
+  /// A column that points from a person to another.
+  SUPERIOR("manager mgr supervisor boss reports mentor"),
   /// A column that points at a person, who is named for the part that they play.
   AGENT(
       "manager mgr supervisor rep representative salesperson salesrep owner author assignee agent"

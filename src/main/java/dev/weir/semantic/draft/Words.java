@@ -10,12 +10,19 @@ import java.util.stream.Stream;
 /// A name as its lower-case words, whether it was written `ShipCity`, `ship_city` or `Ship city`.
 record Words(List<String> all) {
   private static final Pattern BOUNDARY =
-      Pattern.compile("[^a-zA-Z0-9]+|(?<=[a-z0-9])(?=[A-Z][a-zA-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})");
+      Pattern.compile(
+          "[^\\p{L}0-9]+|(?<=\\p{IsHan}|\\p{IsKatakana})(?=[a-zA-Z])|(?<=[a-z0-9])(?=[A-Z][a-zA-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})");
 
-  /// Endings that are run into the word before them, as in `custkey`. `id` would split `paid`.
+  /// Endings that are run into the word before them, as in `custkey` and `orderid`.
   private static final Pattern RUN_IN =
       Pattern.compile(
-          "([a-z]{2,}?)(?<!^(?:dis|ac|up|mon|tur|hoc|whis|mode|sepa|accu|ope|gene|corpo|candi|vali|man))(key|code|number|nummer|date|datum|price|cost|qty|quantity|amount|count|rate|year|bal|name|priority)");
+          "([a-z]{2,}?)(id|key|code|number|nummer|date|datum|price|cost|qty|quantity|amount|count|rate|year|name|(?<=acct)bal)");
+
+  /// Words that only seem to have such an ending.
+  private static final Pattern WHOLE =
+      Pattern.compile(
+          "(dis|ac|head)count|(up|candi|vali|man)date|(mode|sepa|accu|ope|gene|corpo)rate|(mon|tur|hoc|whis)key"
+              + "|.*(paid|valid|oid|grid|bid|liquid|hybrid|solid|rapid|acid|fluid|lipid|covid|madrid|humid)|[ug]uid");
 
   Words {
     all = List.copyOf(all);
@@ -47,11 +54,15 @@ record Words(List<String> all) {
             .flatMap(
                 word -> {
                   Matcher parts = RUN_IN.matcher(word);
-                  return parts.matches()
+                  return parts.matches() && !WHOLE.matcher(word).matches()
                       ? Stream.of(parts.group(1), parts.group(2))
                       : Stream.of(word);
                 })
             .toList());
+  }
+
+  Words withoutNumbers() {
+    return new Words(all.stream().filter(word -> !word.matches("\\d+")).toList());
   }
 
   Words singular() {
