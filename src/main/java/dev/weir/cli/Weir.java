@@ -24,6 +24,8 @@ import dev.weir.scratch.ScratchTools;
 import dev.weir.semantic.Authoring;
 import dev.weir.semantic.Publisher;
 import dev.weir.semantic.SemanticTools;
+import dev.weir.semantic.duckdb.DuckDbRunner;
+import dev.weir.semantic.duckdb.Shortcuts;
 import dev.weir.store.Store;
 import dev.weir.tool.Refusal;
 import dev.weir.tool.Tool;
@@ -64,6 +66,7 @@ public final class Weir implements AutoCloseable {
   private final Lakehouse lakehouse;
   private final Scratch scratch;
   private final Exports exports;
+  private final Shortcuts shortcuts;
   private final SemanticTools semantic;
   private final DatasetWiring datasets;
   private volatile URI address;
@@ -87,7 +90,10 @@ public final class Weir implements AutoCloseable {
     health = new Health(store, engine);
     scratch = new Scratch(settings, store, engine, temp, clock);
     exports = new Exports(workspace, settings, rights, clock);
-    semantic = new SemanticTools(lakehouse, store, engine, scratch, clock);
+    shortcuts = new Shortcuts(settings);
+    semantic =
+        new SemanticTools(
+            lakehouse, store, engine, new DuckDbRunner(engine, shortcuts, temp), scratch, clock);
     datasets = new DatasetWiring(this, clock);
   }
 
@@ -101,7 +107,7 @@ public final class Weir implements AutoCloseable {
             ScratchSettings.ALL,
             GridWiring.SETTINGS,
             ModelSettings.ALL,
-            List.of(TempFolder.PARENT, Audit.DAYS))
+            List.of(TempFolder.PARENT, Audit.DAYS, Shortcuts.DISABLED))
         .flatMap(List::stream)
         .toList();
   }
@@ -204,6 +210,10 @@ public final class Weir implements AutoCloseable {
 
   PublishedModels models() {
     return semantic.published();
+  }
+
+  public Shortcuts shortcuts() {
+    return shortcuts;
   }
 
   public Health health() {

@@ -26,6 +26,7 @@ public final class Engine implements AutoCloseable {
   private final Slots slots;
   private final Slots parsing;
   private final WorkerPool workers;
+  private final Pauses pauses = new Pauses();
   private final long memory;
   private final long spill;
   private final int threads;
@@ -61,15 +62,19 @@ public final class Engine implements AutoCloseable {
     return slots;
   }
 
+  public Pauses pauses() {
+    return pauses;
+  }
+
   /// Waits for a slot, which the session holds until it is closed.
   public Session open(Call call, Sandbox sandbox, Workload workload)
       throws IOException, InterruptedException {
-    return open(slots.take(workload), call.progress(), sandbox, workload);
+    return open(take(slots, workload), call.progress(), sandbox, workload);
   }
 
   /// A session that reads no data, and so does not wait behind queries.
   public Session openForParsing() throws IOException, InterruptedException {
-    return open(parsing.take(Workload.QUERY), Progress.IGNORED, Sandbox.EMPTY, Workload.PREVIEW);
+    return open(take(parsing, Workload.QUERY), Progress.IGNORED, Sandbox.EMPTY, Workload.PREVIEW);
   }
 
   /// A session on a worker of its own, which can write in `output` and ends with the session. It
@@ -97,6 +102,20 @@ public final class Engine implements AutoCloseable {
           worker::stop);
     } catch (InterruptedException | RuntimeException e) {
       worker.stop();
+      throw e;
+    }
+  }
+
+  private Slots.Slot take(Slots from, Workload workload) throws InterruptedException {
+    Runnable leave = pauses.makeWay();
+    try {
+      Slots.Slot slot = from.take(workload);
+      return () -> {
+        slot.close();
+        leave.run();
+      };
+    } catch (InterruptedException | RuntimeException e) {
+      leave.run();
       throw e;
     }
   }
@@ -161,6 +180,7 @@ public final class Engine implements AutoCloseable {
 
   @Override
   public void close() {
+    pauses.close();
     workers.close();
   }
 }

@@ -1,5 +1,6 @@
 package dev.weir.lakehouse;
 
+import com.google.common.primitives.Longs;
 import dev.weir.engine.Sql;
 import dev.weir.lakehouse.scan.Scanner;
 import dev.weir.lakehouse.scan.TableState;
@@ -13,6 +14,7 @@ import java.util.Set;
 import org.apache.iceberg.HistoryEntry;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.expressions.Expression;
 
@@ -47,6 +49,17 @@ public final class LakeTable {
 
   public Optional<Instant> committedAt() {
     return state.snapshot().map(snapshot -> Instant.ofEpochMilli(snapshot.timestampMillis()));
+  }
+
+  /// As its snapshot's summary has it, which counts deleted rows too. It is 0 where that is
+  /// missing.
+  public long rowCount() {
+    return state
+        .snapshot()
+        .map(Snapshot::summary)
+        .map(summary -> summary.get(SnapshotSummary.TOTAL_RECORDS_PROP))
+        .map(Longs::tryParse)
+        .orElse(0L);
   }
 
   /// Differs whenever the rows or the schema could. It holds a path, so it is not for callers.

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 
 /// Gives every answer a handle, and lets other toolsets read one back. Keeping a result takes no
 /// slot and no worker.
@@ -53,13 +54,14 @@ public final class Scratch {
   /// Keeps all the rows of `query`, of which `result` has the first. Unless those are all, the
   /// query is kept instead, and is run only if the handle is used. So it must read fixed files, and
   /// no clock.
-  public String keep(Call call, Result result, Sandbox sandbox, Sql query, Origin origin) {
+  public String keep(
+      Call call, Result result, Sandbox sandbox, Supplier<Sql> query, Origin origin) {
     call.tally().gave(result.rows().rowCount());
     return add(
         call,
         Results.fitsMemory(result)
             ? new Content.Held(result.rows())
-            : new Content.Planned(sandbox, query, result.rows().columns()),
+            : new Content.Planned(sandbox, query.get(), result.rows().columns()),
         origin);
   }
 

@@ -1,16 +1,21 @@
 package dev.weir.semantic;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.weir.engine.Sql;
 import dev.weir.lakehouse.LakeTable;
 import dev.weir.lakehouse.TableName;
 import dev.weir.semantic.ossie.Ossie;
 import dev.weir.semantic.plan.Grain;
+import dev.weir.semantic.plan.Plan;
 import dev.weir.semantic.plan.Planned;
 import dev.weir.semantic.plan.Question;
 import dev.weir.table.Value;
+import java.time.ZoneId;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /// The answer of `query_semantic_model`.
 record QueryAnswer(
@@ -28,6 +33,61 @@ record QueryAnswer(
     String timeZone,
     @JsonProperty("table_handle") String tableHandle,
     List<String> warnings) {
+  /// Without a handle as yet.
+  static QueryAnswer of(
+      ModelId model,
+      Planned planned,
+      List<List<Value>> rows,
+      boolean isTruncated,
+      Sql sql,
+      ZoneId zone,
+      List<String> warnings) {
+    Map<String, List<String>> paths = new LinkedHashMap<>();
+    planned.dimensions().forEach(dimension -> paths.put(dimension.name(), dimension.path()));
+    return new QueryAnswer(
+        model,
+        Stream.concat(
+                planned.dimensions().stream().map(DimensionHeading::of),
+                planned.metrics().stream().map(MetricHeading::of))
+            .toList(),
+        rows,
+        rows.size(),
+        isTruncated,
+        planned.metrics().stream().map(MetricNote::of).distinct().toList(),
+        paths,
+        sql.text(),
+        sql.parameters(),
+        Questions.dataAsOf(planned.plan()),
+        planned
+            .plan()
+            .sides()
+            .flatMap(Plan.Side::sources)
+            .map(source -> SnapshotRead.of(source.table()))
+            .distinct()
+            .toList(),
+        zone.getId(),
+        "",
+        Stream.concat(planned.warnings().stream(), warnings.stream()).toList());
+  }
+
+  QueryAnswer keptAs(String handle, List<String> moreWarnings) {
+    return new QueryAnswer(
+        model,
+        columns,
+        rows,
+        rowCount,
+        truncated,
+        metrics,
+        joinPaths,
+        sql,
+        params,
+        dataAsOf,
+        snapshots,
+        timeZone,
+        handle,
+        Stream.concat(warnings.stream(), moreWarnings.stream()).toList());
+  }
+
   /// The state of a table that the answer rests on. One that was never written has no id.
   record SnapshotRead(TableName table, Optional<String> snapshotId) {
     static SnapshotRead of(LakeTable table) {

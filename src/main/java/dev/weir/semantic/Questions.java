@@ -5,9 +5,11 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.weir.engine.Result;
 import dev.weir.engine.Sandbox;
 import dev.weir.engine.Sql;
+import dev.weir.scratch.Grant;
 import dev.weir.scratch.Origin;
 import dev.weir.scratch.Scratch;
 import dev.weir.semantic.duckdb.DuckDbRunner;
+import dev.weir.semantic.duckdb.Shortcuts;
 import dev.weir.semantic.expression.SemanticCode;
 import dev.weir.semantic.model.Tables;
 import dev.weir.semantic.ossie.Extras;
@@ -33,15 +35,11 @@ import java.time.InstantSource;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /// Answers questions of a model: metrics by dimensions, and the values of a dimension.
 final class Questions {
@@ -101,16 +99,24 @@ final class Questions {
 
   record Counted(Value value, Value rows) {}
 
-  private record Head<T>(
-      List<T> shown, boolean isTruncated, String handle, Sql sql, List<String> warnings) {}
+  private record Values(List<Counted> shown, boolean isTruncated) {}
 
   private final Models models;
 
   private final DuckDbRunner runner;
   private final Scratch scratch;
   private final InstantSource clock;
+  private final AnswerCache<QueryAnswer> answers;
+  private final AnswerCache<Values> valueLists;
 
-  Questions(Models models, DuckDbRunner runner, Scratch scratch, InstantSource clock) {
+  Questions(
+      Models models,
+      DuckDbRunner runner,
+      Shortcuts shortcuts,
+      Scratch scratch,
+      InstantSource clock) {
+    answers = new AnswerCache<>(shortcuts);
+    valueLists = new AnswerCache<>(shortcuts);
 
     this.models = models;
 
@@ -133,61 +139,56 @@ final class Questions {
     }
     Context context =
         context(opened.tables(), request.timeZone(), request.asOf()).under(opened.rowFilters());
+    AnswerCache.Worked<QueryAnswer> worked =
+        answers.get(
+            call.caller(), opened, context, request, () -> answer(call, opened, context, request));
+    String handle = keep(QUERY_TOOL, call, opened, worked);
+    List<String> warnings =
+        new ArrayList<>(request.asOf().isEmpty() ? staleNotices(opened, worked.plan()) : List.of());
+    terms.flatMap(Terms::notice).ifPresent(warnings::add);
+    if (worked.answer().truncated() && request.limit().isEmpty()) {
+      warnings.add(
+          "Only the first %d rows are shown. Filter, or read all of %s with run_sql."
+              .formatted(worked.answer().rowCount(), handle));
+    }
+    return worked.answer().keptAs(handle, warnings);
+  }
+
+  private AnswerCache.Worked<QueryAnswer> answer(
+      Call call, Models.Opened opened, Context context, QueryRequest request)
+      throws IOException, InterruptedException {
     Planned planned = Planner.plan(context, request.question());
+    RowLimit limit = RowLimit.of(request.limit(), DEFAULT_ROWS);
+    DuckDbRunner.Ran ran =
+        runner.run(
+            call,
+            opened.database().sandbox(),
+            planned.plan(),
+            planned.sought(),
+            limit.rows(),
+            Optional.of(context).filter(_ -> request.asOf().isEmpty()));
+    List<List<Value>> rows = limit.head(ran.result().rows(), row -> row);
+    // Under a share's terms, the query names hidden columns and the values of row filters.
+    Sql shown =
+        opened.terms().isPresent() ? Sql.EMPTY : DuckDbRunner.shown(planned.plan(), limit.rows());
     Set<String> notAdditive =
         planned.metrics().stream()
             .filter(metric -> !metric.isAdditive())
             .map(Planned.Measuring::name)
             .collect(Collectors.toSet());
-    Head<List<Value>> rows =
-        run(
-            call,
-            opened,
-            planned.plan(),
-            planned.sought(),
-            RowLimit.of(request.limit(), DEFAULT_ROWS),
-            row -> row,
-            Origin.of(QUERY_TOOL, opened.grant(planned.plan())).withNotAdditive(notAdditive));
-
-    Map<String, List<String>> paths = new LinkedHashMap<>();
-    planned.dimensions().forEach(dimension -> paths.put(dimension.name(), dimension.path()));
-    List<String> warnings = new ArrayList<>(planned.warnings());
-    warnings.addAll(rows.warnings());
-    if (request.asOf().isEmpty()) {
-      warnings.addAll(staleNotices(opened, planned.plan()));
-    }
-    terms.flatMap(Terms::notice).ifPresent(warnings::add);
-    // The query names hidden columns, and holds the values of row filters.
-    Sql shown = terms.isPresent() ? Sql.EMPTY : rows.sql();
-    if (rows.isTruncated() && request.limit().isEmpty()) {
-      warnings.add(
-          "Only the first %d rows are shown. Filter, or read all of %s with run_sql."
-              .formatted(rows.shown().size(), rows.handle()));
-    }
-    return new QueryAnswer(
-        opened.id(),
-        Stream.concat(
-                planned.dimensions().stream().map(QueryAnswer.DimensionHeading::of),
-                planned.metrics().stream().map(QueryAnswer.MetricHeading::of))
-            .toList(),
-        rows.shown(),
-        rows.shown().size(),
-        rows.isTruncated(),
-        planned.metrics().stream().map(QueryAnswer.MetricNote::of).distinct().toList(),
-        paths,
-        shown.text(),
-        shown.parameters(),
-        dataAsOf(planned.plan()),
-        planned
-            .plan()
-            .sides()
-            .flatMap(Plan.Side::sources)
-            .map(source -> QueryAnswer.SnapshotRead.of(source.table()))
-            .distinct()
-            .toList(),
-        context.zone().getId(),
-        rows.handle(),
-        warnings);
+    return new AnswerCache.Worked<>(
+        planned.plan(),
+        ran.result(),
+        ran.whole(),
+        notAdditive,
+        QueryAnswer.of(
+            opened.id(),
+            planned,
+            rows,
+            isCut(ran.result(), rows),
+            shown,
+            context.zone(),
+            ran.warnings()));
   }
 
   ValuesAnswer values(Call call, ValuesRequest request) throws IOException, InterruptedException {
@@ -198,28 +199,34 @@ final class Questions {
             request.namespace(),
             request.model(),
             request.share());
-    Plan plan =
-        ValuesPlanner.plan(
-            context(opened.tables(), Optional.empty(), Optional.empty()).under(opened.rowFilters()),
-            opened.model().dimension(request.field()),
-            request.search());
-    Head<Counted> rows =
-        run(
-            call,
-            opened,
-            plan,
-            List.of(),
-            RowLimit.of(request.limit(), DEFAULT_VALUES),
-            row -> new Counted(row.getFirst(), row.getLast()),
-            Origin.of(VALUES_TOOL, opened.grant(plan)));
+    Context context =
+        context(opened.tables(), Optional.empty(), Optional.empty()).under(opened.rowFilters());
+    AnswerCache.Worked<Values> worked =
+        valueLists.get(
+            call.caller(), opened, context, request, () -> list(call, opened, context, request));
     return new ValuesAnswer(
         opened.id(),
         request.field(),
-        rows.shown(),
-        rows.isTruncated(),
-        dataAsOf(plan),
-        rows.handle(),
-        staleNotices(opened, plan));
+        worked.answer().shown(),
+        worked.answer().isTruncated(),
+        dataAsOf(worked.plan()),
+        keep(VALUES_TOOL, call, opened, worked),
+        staleNotices(opened, worked.plan()));
+  }
+
+  private AnswerCache.Worked<Values> list(
+      Call call, Models.Opened opened, Context context, ValuesRequest request)
+      throws IOException, InterruptedException {
+    Plan plan =
+        ValuesPlanner.plan(context, opened.model().dimension(request.field()), request.search());
+    RowLimit limit = RowLimit.of(request.limit(), DEFAULT_VALUES);
+    DuckDbRunner.Ran ran =
+        runner.run(
+            call, opened.database().sandbox(), plan, List.of(), limit.rows(), Optional.empty());
+    List<Counted> shown =
+        limit.head(ran.result().rows(), row -> new Counted(row.getFirst(), row.getLast()));
+    return new AnswerCache.Worked<>(
+        plan, ran.result(), ran.whole(), Set.of(), new Values(shown, isCut(ran.result(), shown)));
   }
 
   private static List<String> staleNotices(Models.Opened opened, Plan plan) {
@@ -242,7 +249,7 @@ final class Questions {
         Planner.plan(context(tables, request.timeZone(), request.asOf()), request.question())
             .plan();
     return runner
-        .run(call, sandbox, plan, List.of(), request.limit().orElse(DEFAULT_ROWS))
+        .run(call, sandbox, plan, List.of(), request.limit().orElse(DEFAULT_ROWS), Optional.empty())
         .result()
         .rows()
         .rows();
@@ -265,30 +272,24 @@ final class Questions {
                     .next("Give an IANA name, such as Europe/Amsterdam."));
   }
 
-  private <T> Head<T> run(
-      Call call,
-      Models.Opened opened,
-      Plan plan,
-      List<Planned.Sought> sought,
-      RowLimit limit,
-      Function<List<Value>, T> form,
-      Origin origin)
-      throws IOException, InterruptedException {
-    Sandbox sandbox = opened.database().sandbox();
-    DuckDbRunner.Ran ran = runner.run(call, sandbox, plan, sought, limit.rows());
-    origin.grants().forEach(opened.database()::requireStill);
-    Result result = ran.result();
-    List<T> shown = limit.head(result.rows(), form);
-    return new Head<>(
-        shown,
-        result.hasMore() || shown.size() < result.rows().rowCount(),
-        scratch.keep(call, result, sandbox, ran.whole(), origin),
-        ran.shown(),
-        ran.warnings());
+  /// Access that was lost while the rows were read discards them.
+  private String keep(String tool, Call call, Models.Opened opened, AnswerCache.Worked<?> worked) {
+    Grant grant = opened.grant(worked.plan());
+    opened.database().requireStill(grant);
+    return scratch.keep(
+        call,
+        worked.result(),
+        opened.database().sandbox(),
+        worked.whole(),
+        Origin.of(tool, grant).withNotAdditive(worked.notAdditive()));
+  }
+
+  private static boolean isCut(Result result, List<?> shown) {
+    return result.hasMore() || shown.size() < result.rows().rowCount();
   }
 
   /// Where there are several homes, an answer is only as fresh as the oldest.
-  private static Value dataAsOf(Plan plan) {
+  static Value dataAsOf(Plan plan) {
     return plan.sides()
         .flatMap(side -> side.home().table().committedAt().stream())
         .min(Comparator.naturalOrder())

@@ -61,13 +61,18 @@ public final class SemanticTools {
   private final Authoring authoring;
 
   public SemanticTools(
-      Lakehouse lakehouse, Store control, Engine engine, Scratch scratch, InstantSource clock) {
+      Lakehouse lakehouse,
+      Store control,
+      Engine engine,
+      DuckDbRunner runner,
+      Scratch scratch,
+      InstantSource clock) {
     this.lakehouse = lakehouse;
     store = new ModelStore(control);
     models = new Models(lakehouse, store, engine);
     publisher = new Publisher(store, engine);
-    DuckDbRunner runner = new DuckDbRunner(engine);
-    questions = new Questions(models, runner, scratch, clock);
+
+    questions = new Questions(models, runner, runner.shortcuts(), scratch, clock);
     published = new SharedModels(models, store, runner, clock);
     authoring = new Authoring(lakehouse, engine, store, models, publisher, questions);
   }

@@ -13,12 +13,17 @@ import dev.weir.engine.Sql;
 import dev.weir.semantic.plan.Plan;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 
 /// Writes a [Plan] as one query. Its blocks are the relations `b0`, `b1`…, and their values the
 /// columns `c0`, `c1`….
-record PlanSql(Plan plan, Scan scan) {
+record PlanSql(Plan plan, BiFunction<Plan.Block, Plan.Side, SideRows> source) {
+  PlanSql(Plan plan, Scan scan) {
+    this(plan, (_, side) -> new SideRows.Stored(side, scan));
+  }
+
   Sql query() {
     Sql order =
         Sql.list(
@@ -64,7 +69,7 @@ record PlanSql(Plan plan, Scan scan) {
   }
 
   private Sql block(Plan.Block block, IntFunction<Sql> names) {
-    Plan.Side first = block.sides().getFirst();
+
     Function<ExpressionSql, Sql> values =
         writer ->
             Sql.join(
@@ -73,11 +78,12 @@ record PlanSql(Plan plan, Scan scan) {
                     block.values().size(),
                     index -> as(writer.of(block.values().get(index)), names.apply(index))));
     if (block.sides().size() == 1 && block.spread().isEmpty()) {
+      SideRows rows = source.apply(block, block.sides().getFirst());
       ExpressionSql inline =
           new ExpressionSql(
-              index -> OF_ROWS.of(requireNonNull(first.measures().get(index))),
-              index -> OF_ROWS.of(first.groups().get(index)));
-      return Sql.of("SELECT %s %s", values.apply(inline), new SideSql(first, scan).groupedRows());
+              index -> rows.of(requireNonNull(rows.side().measures().get(index))),
+              index -> rows.of(rows.side().groups().get(index)));
+      return Sql.of("SELECT %s %s", values.apply(inline), new SideSql(rows).groupedRows());
     }
     // A measure is NULL on all sides but its own, which any_value skips.
     ExpressionSql stacked =
@@ -86,7 +92,7 @@ record PlanSql(Plan plan, Scan scan) {
             index -> Sql.of("sides.%s", column("d", index)));
     List<Sql> sides =
         block.sides().stream()
-            .map(side -> new SideSql(side, scan))
+            .map(side -> new SideSql(source.apply(block, side)))
             .map(
                 side ->
                     block

@@ -1,11 +1,9 @@
 package dev.weir.semantic.duckdb;
 
-import static dev.weir.semantic.duckdb.Clauses.all;
 import static dev.weir.semantic.duckdb.Clauses.as;
 import static dev.weir.semantic.duckdb.Clauses.column;
 import static dev.weir.semantic.duckdb.Clauses.each;
 import static dev.weir.semantic.duckdb.Clauses.groupBy;
-import static dev.weir.semantic.duckdb.Clauses.where;
 import static dev.weir.semantic.duckdb.ExpressionSql.OF_ROWS;
 
 import dev.weir.engine.Sql;
@@ -13,20 +11,33 @@ import dev.weir.semantic.expression.Expression;
 import dev.weir.semantic.expression.Expression.Aggregate;
 import dev.weir.semantic.expression.Fold;
 import dev.weir.semantic.plan.Plan;
-import dev.weir.semantic.plan.Pruning;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /// Writes one side of a plan. Its dimensions are the columns `d0`, `d1`…, and its measures `m` with
 /// their numbers.
-record SideSql(Plan.Side side, Scan scan) {
+record SideSql(SideRows rows, Plan.Side side) {
+  SideSql(SideRows rows) {
+    this(rows, rows.side());
+  }
+
   Sql aggregated() {
+    return aggregated((_, sql) -> sql);
+  }
+
+  /// `form` may change how each measure is written.
+  Sql aggregated(BiFunction<Aggregate, Sql, Sql> form) {
     Stream<Sql> measures =
         side.measures().entrySet().stream()
-            .map(measure -> as(OF_ROWS.of(measure.getValue()), column("m", measure.getKey())));
+            .map(
+                measure ->
+                    as(
+                        form.apply(measure.getValue(), rows.of(measure.getValue())),
+                        column("m", measure.getKey())));
     return Sql.of(
         "SELECT %s %s",
         Sql.join(", ", Stream.concat(dimensions().stream(), measures).toList()), groupedRows());
@@ -34,27 +45,27 @@ record SideSql(Plan.Side side, Scan scan) {
 
   /// All that follows a select list which starts with the dimensions.
   Sql groupedRows() {
-    List<Sql> conditions = new ArrayList<>(conditions(side.conditions()));
+    List<Sql> conditions = new ArrayList<>();
     side.snapshot()
         .ifPresent(
             snapshot ->
                 conditions.add(
                     Sql.of(
                         "%s IN (SELECT taken FROM (SELECT %s %s%s))",
-                        OF_ROWS.of(snapshot.time()),
+                        rows.of(snapshot.time()),
                         Sql.join(
                             ", ",
                             Stream.concat(
-                                    snapshot.periods().stream().map(OF_ROWS::of),
+                                    snapshot.periods().stream().map(rows::of),
                                     Stream.of(
                                         Sql.of(
                                             snapshot.take().label() + "(%s) AS taken",
-                                            OF_ROWS.of(snapshot.time()))))
+                                            rows.of(snapshot.time()))))
                                 .toList()),
                         rowsInRange(snapshot),
                         groupBy(snapshot.periods().size()))));
     return Sql.of(
-        "%s%s%s", from(side.conditions()), where(conditions), groupBy(side.groups().size()));
+        "%s%s", rows.meeting(side.conditions(), conditions), groupBy(side.groups().size()));
   }
 
   /// Joins each row to all the periods that it counts in. `periods` gives those of the answer, as
@@ -63,9 +74,7 @@ record SideSql(Plan.Side side, Scan scan) {
   /// Where every measure can be put together from parts, the rows are first aggregated within their
   /// own period, so the join multiplies groups rather than rows.
   Sql spread(Plan.Spread spread, Sql periods) {
-    boolean isCondensed =
-        side.measures().values().stream()
-            .allMatch(measure -> measure.isDistinct() || ofParts(measure).isPresent());
+    boolean isCondensed = isSpreadInParts(side);
     List<Expression> inputs = new ArrayList<>();
     UnaryOperator<Expression> input =
         expression -> {
@@ -113,23 +122,27 @@ record SideSql(Plan.Side side, Scan scan) {
     List<Sql> rowColumns =
         Stream.concat(
                 dimensions().stream(),
-                each(inputs.size(), index -> as(OF_ROWS.of(inputs.get(index)), column("i", index)))
+                each(inputs.size(), index -> as(rows.of(inputs.get(index)), column("i", index)))
                     .stream())
             .toList();
-    Sql rows =
+    Sql counted =
         Sql.of(
-            "SELECT %s %s%s%s",
+            "SELECT %s %s%s",
             Sql.join(", ", rowColumns),
-            from(side.conditions()),
-            where(conditions(side.conditions())),
+            rows.meeting(side.conditions(), List.of()),
             Sql.of(isCondensed ? " GROUP BY ALL" : ""));
     return Sql.of(
         "SELECT %s FROM (%s) AS counted JOIN %s%s",
-        Sql.join(", ", columns), rows, match, groupBy(side.groups().size()));
+        Sql.join(", ", columns), counted, match, groupBy(side.groups().size()));
+  }
+
+  static boolean isSpreadInParts(Plan.Side side) {
+    return side.measures().values().stream()
+        .allMatch(measure -> measure.isDistinct() || ofParts(measure).isPresent());
   }
 
   /// The function that puts a measure together from its values over parts of the rows.
-  private static Optional<Fold> ofParts(Aggregate measure) {
+  static Optional<Fold> ofParts(Aggregate measure) {
     return switch (measure.function()) {
       case SUM, COUNT, COUNT_IF -> Optional.of(Fold.SUM);
       case MIN, MAX, BOOL_AND, BOOL_OR -> Optional.of(measure.function());
@@ -141,7 +154,7 @@ record SideSql(Plan.Side side, Scan scan) {
     Sql times =
         Sql.of(
             "SELECT DISTINCT %s, %s AS moment %s",
-            dimensions().get(spread.period()), OF_ROWS.of(snapshot.time()), rowsInRange(snapshot));
+            dimensions().get(spread.period()), rows.of(snapshot.time()), rowsInRange(snapshot));
     return Sql.of(
         "SELECT period, "
             + snapshot.take().label()
@@ -163,37 +176,10 @@ record SideSql(Plan.Side side, Scan scan) {
 
   private List<Sql> dimensions() {
     return each(
-        side.groups().size(),
-        index -> as(OF_ROWS.of(side.groups().get(index)), column("d", index)));
+        side.groups().size(), index -> as(rows.of(side.groups().get(index)), column("d", index)));
   }
 
   private Sql rowsInRange(Plan.Snapshot snapshot) {
-    return Sql.of("%s%s", from(snapshot.range()), where(conditions(snapshot.range())));
-  }
-
-  /// The side's tables, without the files in which no row meets `conditions`.
-  private Sql from(List<Expression> conditions) {
-    List<Expression> read = side.expressions().toList();
-    List<Sql> clauses =
-        new ArrayList<>(
-            List.of(
-                Sql.of(
-                    "FROM %s", scan.of(side.home(), read, Pruning.of(side.home(), conditions)))));
-    for (Plan.Join join : side.joins()) {
-      Sql keysMatch =
-          all(
-              each(
-                  join.to().size(),
-                  index ->
-                      Sql.of(
-                          "%s = %s",
-                          OF_ROWS.of(join.from().get(index)), OF_ROWS.of(join.to().get(index)))));
-      clauses.add(Sql.of("LEFT JOIN %s ON %s", scan.whole(join.target(), read), keysMatch));
-    }
-    return Sql.join(" ", clauses);
-  }
-
-  private static List<Sql> conditions(List<Expression> conditions) {
-    return conditions.stream().map(OF_ROWS::of).toList();
+    return rows.meeting(snapshot.range(), List.of());
   }
 }

@@ -1,5 +1,6 @@
 package dev.weir.semantic.model;
 
+import com.google.common.collect.Maps;
 import dev.weir.lakehouse.Database;
 import dev.weir.lakehouse.LakeTable;
 import dev.weir.lakehouse.Namespace;
@@ -58,14 +59,32 @@ public final class Tables {
     return new Tables(model, database, namespace, Optional.of(instant));
   }
 
+  /// The same tables, none of them read yet.
+  public Tables afresh() {
+    return new Tables(model, database, namespace, asOf);
+  }
+
+  /// The states of those that have been looked for.
+  public Map<TableName, Optional<String>> versions() {
+    return Map.copyOf(Maps.transformValues(read, table -> table.map(LakeTable::version)));
+  }
+
+  public boolean areAt(Map<TableName, Optional<String>> versions) {
+    return versions.entrySet().stream()
+        .allMatch(table -> find(table.getKey()).map(LakeTable::version).equals(table.getValue()));
+  }
+
   public Model model() {
     return model;
   }
 
   public Optional<LakeTable> find(Dataset dataset) {
+    return find(dataset.table(namespace));
+  }
+
+  private Optional<LakeTable> find(TableName wanted) {
     return read.computeIfAbsent(
-        dataset.table(namespace),
-        name -> database.apply(name).map(table -> asOf.map(table::asOf).orElse(table)));
+        wanted, name -> database.apply(name).map(table -> asOf.map(table::asOf).orElse(table)));
   }
 
   public LakeTable table(Dataset dataset) {
