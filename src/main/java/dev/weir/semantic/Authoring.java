@@ -113,6 +113,7 @@ public final class Authoring {
     Database database = open(call, databaseId);
     name.ifPresent(Publisher::requireName);
     Draft draft = new Drafter(engine).draft(call, database, namespace, tables, name);
+    Publisher.requireSize(draft.model());
     // Access that was lost while the rows were read discards what they showed.
     open(call, databaseId);
     return draft;

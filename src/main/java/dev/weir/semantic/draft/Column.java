@@ -11,8 +11,15 @@ import java.util.stream.Stream;
 ///
 /// @param field its name in the model
 /// @param words those of its name, without a prefix that all its table's columns have
+/// @param subject the thing that it names: `customer` for `customer_id`, and nothing for `id`
 record Column(
-    Expression.Stored stored, String field, Words words, Kind kind, String doc, Statistics values) {
+    Expression.Stored stored,
+    String field,
+    Words words,
+    Words subject,
+    Kind kind,
+    String doc,
+    Statistics values) {
   private static final int LONGEST_KEY = 128;
 
   /// Columns can be joined only within a family.
@@ -23,6 +30,16 @@ record Column(
     DATE,
     INSTANT,
     NONE
+  }
+
+  Column(
+      Expression.Stored stored,
+      String field,
+      Words words,
+      Kind kind,
+      String doc,
+      Statistics values) {
+    this(stored, field, words, words.without(Vocabulary.KEY).singular(), kind, doc, values);
   }
 
   List<String> path() {
@@ -63,11 +80,6 @@ record Column(
             && Vocabulary.KEY.has(all.getFirst())
             && !all.contains("of")
             && !Words.isPlural(words.last()));
-  }
-
-  /// The thing that it names: `customer` for `customer_id`, and nothing for `id`.
-  Words subject() {
-    return words.without(Vocabulary.KEY).singular();
   }
 
   boolean isWithin(double least, double greatest) {

@@ -1,5 +1,6 @@
 package dev.weir.semantic.draft;
 
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /// How well a column's name says that it refers to a table, from worst to best.
@@ -19,6 +20,7 @@ enum Likeness {
   SAME_AS_TABLE;
 
   private static final int SHORTEST_ABBREVIATION = 3;
+  private static final Pattern AFTER_A_TABLE = Pattern.compile("of|from|to|at|in|\\d+");
 
   static Likeness of(End reference, End target) {
     Column column = reference.column();
@@ -126,14 +128,20 @@ enum Likeness {
   /// A role comes before the table's name, or after it with a preposition: `country_of_birth`.
   /// `customer_type` is about types.
   private static boolean holds(Words subject, Words table) {
+    int size = table.all().size();
     return endsWith(subject, table)
-        || (!table.isEmpty()
-            && subject.joined(" ").matches(table.joined(" ") + " (of|from|to|at|in|\\d+)\\b.*"));
+        || (size > 0
+            && subject.all().size() > size
+            && subject.all().subList(0, size).equals(table.all())
+            && AFTER_A_TABLE.matcher(subject.all().get(size)).matches());
   }
 
   /// `cust` or `dept` for one word, and `cdemo` for `customer_demographics`.
   private static boolean abbreviates(String word, Words whole) {
-    if (word.length() < SHORTEST_ABBREVIATION || whole.isEmpty()) {
+    if (word.length() < SHORTEST_ABBREVIATION
+        || whole.isEmpty()
+        || (word.charAt(0) != whole.last().charAt(0)
+            && word.charAt(0) != whole.all().getFirst().charAt(0))) {
       return false;
     }
     String last = whole.last();

@@ -5,6 +5,7 @@ import dev.weir.tool.Json;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,8 +46,18 @@ record MetricWriter(Quoting quoting, Notes notes) {
   List<ObjectNode> write(List<Sketch> sketches) {
     List<Metric> all = sketches.stream().flatMap(this::metrics).toList();
     Set<Metric> fitting = Collections.newSetFromMap(new IdentityHashMap<>());
+    // Each table gets its first sum before any gets its second.
+    Map<Metric, Integer> turns = new IdentityHashMap<>();
+    Map<List<Object>, Integer> taken = new HashMap<>();
+    all.forEach(
+        metric ->
+            turns.put(
+                metric,
+                taken.merge(List.of(metric.sketch().table(), metric.kind()), 1, Integer::sum)));
     all.stream()
-        .sorted(Comparator.comparing(Metric::kind))
+        .sorted(
+            Comparator.comparing(Metric::kind)
+                .thenComparingInt(metric -> turns.getOrDefault(metric, 0)))
         .limit(OssieRules.MOST_METRICS)
         .forEach(fitting::add);
     if (fitting.size() < all.size()) {

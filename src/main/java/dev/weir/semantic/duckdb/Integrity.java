@@ -20,17 +20,16 @@ public record Integrity(Session session) {
       return Scan.FILES.whole(source, parts);
     }
 
-    /// Each combination of values as `k0`, `k1`, … with its number of rows as `n`.
-    private Sql tallied() {
+    /// The parts as `k0`, `k1`, …
+    private Sql numbered() {
       return Sql.of(
-          "(SELECT %s, count(*) AS n FROM %s%s)",
+          "(SELECT %s FROM %s)",
           Sql.join(
               ", ",
               Clauses.each(
                   parts.size(),
                   index -> Clauses.as(OF_ROWS.of(parts.get(index)), Clauses.column("k", index)))),
-          table(),
-          Clauses.groupBy(parts.size()));
+          table());
     }
   }
 
@@ -55,7 +54,7 @@ public record Integrity(Session session) {
 
   /// The fault is a value that several rows have.
   public Tally duplicates(Columns key) throws InterruptedException {
-    return tally(key, Sql.of("%s AS own", key.tallied()), Sql.of("own.n > 1"));
+    return tally(key, Sql.of("own"), Sql.of("own.n > 1"));
   }
 
   /// The fault is a value that no row of `target` has.
@@ -67,9 +66,10 @@ public record Integrity(Session session) {
                 index -> Sql.of("own.k" + index + " = target.k" + index)));
     return tally(
         reference,
+        // The semi-join is built on the smaller side, and a target's duplicates do not multiply it.
         Sql.of(
-            "%s AS own LEFT JOIN %s AS target ON %s",
-            reference.tallied(), target.tallied(), matching),
+            "own LEFT JOIN (SELECT own.* FROM own SEMI JOIN %s AS target ON %s) AS target ON %s",
+            target.numbered(), matching, matching),
         Sql.of("target.n IS NULL"));
   }
 
@@ -101,11 +101,13 @@ public record Integrity(Session session) {
     Sql query =
         Sql.of(
             """
+            WITH own AS (SELECT *, count(*) AS n FROM %s GROUP BY ALL)
             SELECT sum(n) FILTER (filled), count(*) FILTER (filled),
               sum(n) FILTER (filled AND faulty), count(*) FILTER (filled AND faulty), sum(n) FILTER (NOT filled),
               min(CASE WHEN filled AND faulty THEN left(concat_ws(', ', %s), 60) END, %s)
             FROM (SELECT own.*, %s AS filled, %s AS faulty FROM %s) AS own\
             """,
+            key.numbered(),
             Sql.join(", ", parts),
             Sql.number(EXAMPLES),
             Clauses.all(parts.stream().map(part -> Sql.of("%s IS NOT NULL", part)).toList()),

@@ -83,8 +83,9 @@ public record Profiling(Session session) {
     return Sql.of(
         "count(%s), %s, CAST(min(%s) AS DOUBLE), CAST(max(%s) AS DOUBLE), %s, %s",
         column,
-        Sql.of(
-            rows <= MOST_ROWS_COUNTED ? "count(DISTINCT %s)" : "approx_count_distinct(%s)", column),
+        rows <= MOST_ROWS_COUNTED
+            ? distinct(List.of(column))
+            : Sql.of("approx_count_distinct(%s)", column),
         size,
         size,
         decimals,
@@ -105,10 +106,8 @@ public record Profiling(Session session) {
             keys,
             key ->
                 Sql.of(
-                    "list_unique(list(CASE WHEN %s IS NOT NULL THEN hash(%s) END)) = count(%s)",
-                    OF_ROWS.of(key.getFirst()),
-                    Sql.list(key, OF_ROWS::of),
-                    OF_ROWS.of(key.getFirst())));
+                    "%s = count(%s)",
+                    distinct(key.stream().map(OF_ROWS::of).toList()), OF_ROWS.of(key.getFirst())));
     Sql head = head(new Columns(source, keys.stream().flatMap(List::stream).toList()));
     return session.query(Sql.of("SELECT %s FROM %s", tests, head), 1).rows().row(0).stream()
         .map(Value.of(true)::equals)
@@ -148,6 +147,14 @@ public record Profiling(Session session) {
     return session.query(query, Integer.MAX_VALUE).rows().rows().stream()
         .map(row -> row.getFirst().text())
         .collect(Collectors.toSet());
+  }
+
+  /// For few rows. Each `count(DISTINCT …)` would set up a hash table of its own, which costs more
+  /// than the counting.
+  private static Sql distinct(List<Sql> parts) {
+    return Sql.of(
+        "coalesce(list_unique(list(CASE WHEN %s IS NOT NULL THEN hash(%s) END)), 0)",
+        parts.getFirst(), Sql.join(", ", parts));
   }
 
   private static Sql stacked(List<Columns> tables, Function<Columns, Sql> rows) {
