@@ -1,7 +1,6 @@
 package dev.weir.lakehouse.load;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.awaitility.Awaitility.await;
 
 import com.google.common.base.Throwables;
 import dev.weir.engine.Sql;
