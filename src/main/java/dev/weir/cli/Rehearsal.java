@@ -6,11 +6,13 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.weir.config.Folders;
 import dev.weir.config.Settings;
 import dev.weir.config.Workspace;
+import dev.weir.http.HttpDoor;
 import dev.weir.mcp.StdioTransport;
 import dev.weir.tool.Call;
 import dev.weir.tool.Caller;
 import dev.weir.tool.Json;
 import dev.weir.tool.Outcome;
+import dev.weir.tool.Refusal;
 import dev.weir.tool.Toolbox;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -18,9 +20,14 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.net.HttpURLConnection;
+import java.net.Proxy;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
@@ -84,6 +91,7 @@ final class Rehearsal {
       rehearsal.runCommands();
       rehearsal.askForDatasets();
       rehearsal.serve();
+      rehearsal.serveHttp();
     } finally {
       Folders.delete(folder);
     }
@@ -133,7 +141,12 @@ final class Rehearsal {
 
   private Weir open() throws IOException {
     return new Weir(
-        workspace, Settings.read(Weir.declaredSettings(), Map.of(), Map.of(), workspace));
+        workspace,
+        Settings.read(
+            Weir.declaredSettings(),
+            Map.of("host", "127.0.0.1", "port", "0"),
+            Map.of(),
+            workspace));
   }
 
   private void askForDatasets() throws IOException {
@@ -158,6 +171,39 @@ final class Rehearsal {
               DoorWiring.mcp(weir, Door.STDIO), requests, OutputStream.nullOutputStream())
           .serve();
     }
+  }
+
+  private void serveHttp() throws IOException {
+    Files.writeString(
+        workspace.root().resolve(".env"), "SQRL_SECRET__ADMIN_PASSWORD=" + UUID.randomUUID());
+    try (Weir weir = open();
+        HttpDoor door = DoorWiring.serveHttp(weir)) {
+      for (String path : List.of("data-catalog", "dataset/totals")) {
+        exchange(door.endpoint().resolve("/api/squirrels/v0/project/shop/v1/" + path), "");
+      }
+      for (String message : CONVERSATION.lines().toList()) {
+        exchange(door.endpoint(), message);
+      }
+    } catch (IOException | Refusal e) {
+      // Some builds may not listen on a port.
+      System.err.println("HTTP was not rehearsed: " + e.getMessage());
+    }
+  }
+
+  private static void exchange(URI address, String body) throws IOException {
+    HttpURLConnection connection =
+        (HttpURLConnection) address.toURL().openConnection(Proxy.NO_PROXY);
+    connection.setRequestProperty("Accept", "application/json, text/event-stream");
+    connection.setRequestProperty("Content-Type", "application/json");
+    connection.setRequestProperty("Connection", "close");
+    if (!body.isEmpty()) {
+      connection.setDoOutput(true);
+      connection.getOutputStream().write(body.getBytes(UTF_8));
+    }
+    if (connection.getResponseCode() == HttpURLConnection.HTTP_OK) {
+      connection.getInputStream().transferTo(OutputStream.nullOutputStream());
+    }
+    connection.disconnect();
   }
 
   @CanIgnoreReturnValue
