@@ -10,6 +10,7 @@ import dev.weir.engine.Session;
 import dev.weir.engine.Sql;
 import dev.weir.engine.Workload;
 import dev.weir.lakehouse.storage.LocalStorage;
+import dev.weir.lakehouse.storage.Storage;
 import dev.weir.testing.TestWeir;
 import dev.weir.tool.Call;
 import dev.weir.tool.Caller;
@@ -47,26 +48,30 @@ final class Lake implements AutoCloseable {
   final TestWeir weir;
   final String id;
   final JdbcCatalog catalog;
-  private final Path folder;
+  private final Storage storage;
   private final DuckDBConnection duck = DuckDb.open(Map.of());
   private int files;
 
   Lake(Path workspace) throws SQLException {
-    weir = new TestWeir(workspace);
+    this(workspace, Map.of());
+  }
+
+  Lake(Path workspace, Map<String, String> settings) throws SQLException {
+    weir = new TestWeir(workspace, settings);
     id =
         weir.owner()
             .ask("create_database", "{team: %s, name: 'lake'}", Membership.DEFAULT_TEAM)
             .path("id")
             .asString();
-    folder = weir.weir().workspace().warehouse().resolve(id);
-    catalog = new JdbcCatalog(_ -> new LocalStorage(folder), null, false);
+    storage = weir.weir().lakehouse().open(Caller.OWNER, id, Role.WRITER).storage();
+    catalog = new JdbcCatalog(_ -> storage.io(), null, false);
     catalog.initialize(
         id,
         Map.of(
             "uri",
             weir.weir().store().jdbcUrl(),
             "warehouse",
-            folder.toString(),
+            storage.location().replace("file://", ""),
             "jdbc.schema-version",
             "V1"));
   }
@@ -84,13 +89,26 @@ final class Lake implements AutoCloseable {
     return create(name, version, new Schema(columns), spec -> spec);
   }
 
-  /// A Parquet file in the table's folder. `ids` is DuckDB's `FIELD_IDS`, or empty for none.
+  /// A Parquet file in the table's folder, or on its way to S3. `ids` is DuckDB's `FIELD_IDS`, or
+  /// empty for none.
   Path parquet(Table table, String select, String ids) throws IOException, SQLException {
     Path file =
-        Files.createDirectories(Path.of(table.location(), "data", "id=9 [x]"))
+        Files.createDirectories(
+                storage instanceof LocalStorage
+                    ? Path.of(table.location(), "data", "id=9 [x]")
+                    : weir.weir().temp().path())
             .resolve("%04d.parquet".formatted(files++));
     write(file, select, ids);
     return file;
+  }
+
+  private String stored(Table table, Path file) {
+    if (storage instanceof LocalStorage) {
+      return file.toString();
+    }
+    String location = table.location() + "/data/id=9 [x]+%20é/" + file.getFileName();
+    storage.put(file, location);
+    return location;
   }
 
   void write(Path file, String select, String ids) throws SQLException {
@@ -105,7 +123,7 @@ final class Lake implements AutoCloseable {
       throws IOException, SQLException {
     Path file = parquet(table, select, ids);
     return DataFiles.builder(table.spec())
-        .withPath(file.toString())
+        .withPath(stored(table, file))
         .withFileSizeInBytes(Files.size(file))
         .withRecordCount(count(select))
         .withPartition(partition(table.spec(), partition))
@@ -125,7 +143,7 @@ final class Lake implements AutoCloseable {
       throws IOException, SQLException {
     Path file = parquet(table, select, ids);
     return FileMetadata.deleteFileBuilder(table.spec())
-        .withPath(file.toString())
+        .withPath(stored(table, file))
         .withFileSizeInBytes(Files.size(file))
         .withRecordCount(count(select))
         .withPartition(partition(table.spec(), partition));
