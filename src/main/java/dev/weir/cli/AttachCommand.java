@@ -121,6 +121,11 @@ final class AttachCommand extends WeirCommand {
   boolean updates;
 
   @Override
+  Map<String, String> changes() {
+    return Map.of("database", database);
+  }
+
+  @Override
   void run(Weir weir) {
     URI catalog = address(url);
     require(

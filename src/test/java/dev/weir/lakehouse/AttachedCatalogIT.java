@@ -33,6 +33,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /// A real Nessie, behind a real Keycloak, as a database. Its rule keeps `shop.salaries` from Bob.
+/// He may write the rest, as this Nessie's keys for a mere reader name a malformed resource.
 class AttachedCatalogIT {
   private static final String SECRET = "the-service-secret";
   private static final String AUDIENCE =
@@ -62,13 +63,7 @@ class AttachedCatalogIT {
         "/clients/" + keycloak.idOfClient("weir") + "/protocol-mappers/models",
         "%s",
         Agent.json(AUDIENCE).get(0));
-    relay =
-        new Relay(
-            Nessie.start(
-                s3,
-                keycloak,
-                "role != 'lake-bob' || (op in ['VIEW_REFERENCE', 'READ_ENTRIES',"
-                    + " 'READ_CONTENT_KEY', 'READ_ENTITY_VALUE'] && path != 'shop.salaries')"));
+    relay = new Relay(Nessie.start(s3, keycloak, "role != 'lake-bob' || path != 'shop.salaries'"));
     weir = new TestWeir(folder, Map.of("s3_endpoint", s3.endpoint().toString()));
     writable = attach("writable", "lake-service", SECRET, "--writable");
     writable.load("orders", CREATE, 1, 4);
@@ -224,7 +219,7 @@ class AttachedCatalogIT {
     relay.set(Relay.Line.CUT);
     try {
       assertThat(weir.owner().refusal("preview_rows", writable.in("table: 'orders'")))
-          .startsWith("CATALOG_UNAVAILABLE")
+          .startsWith("catalog_unavailable")
           .doesNotContain("127.0.0.1");
     } finally {
       relay.set(Relay.Line.OPEN);

@@ -92,7 +92,7 @@ class ObjectStorageIT {
     relay.set(Relay.Line.CUT);
     assertThat(sales.total(weir.owner(), "t")).as("from the cache").isEqualTo(12);
     assertThat(weir.owner().refusal("delete_database", "{database: %s, confirm_name: 'sales'}", id))
-        .startsWith("STORAGE_UNAVAILABLE");
+        .startsWith("storage_unavailable");
     assertThat(weir.owner().ask("list_databases", "{}").at("/databases/1/status").asString())
         .isEqualTo("deleting");
 
@@ -141,6 +141,7 @@ class ObjectStorageIT {
   @Test
   void deletesOfEveryKindAreApplied() throws Exception {
     try (Lake lake = new Lake(folder, s3.settings(prefix))) {
+      weir = lake.weir;
       Table old = lake.create("old", 2, optional(1, "id", Types.LongType.get()));
       DataFile file = lake.append(old, "SELECT range AS id FROM range(4)", "id: 1");
       old.newRowDelta()
@@ -211,7 +212,7 @@ class ObjectStorageIT {
     assertThat(
             weir.owner()
                 .refusal("query_semantic_model", sales.in("model: 't', metrics: ['total']")))
-        .containsPattern("TOO_LARGE.* read 1\\d\\d.\\d KB .* holds 120.0 KB")
+        .containsPattern("too_large.* read 1\\d\\d.\\d KB .* holds 120.0 KB")
         .contains("Add a filter", "storage_cache");
     assertThat(relay.sent()).doesNotContain(".parquet");
     assertThat(
@@ -242,7 +243,7 @@ class ObjectStorageIT {
     sales.load("t", CREATE, 0, 1000);
     assertThat(
             weir.owner()
-                .ask("get_dataset_results", "{dataset: 'total', parameters: '{}'}")
+                .ask("get_dataset_results_from_shop", "{dataset: 'total', parameters: '{}'}")
                 .toString())
         .contains("999000");
 
@@ -256,7 +257,9 @@ class ObjectStorageIT {
             () ->
                 assertThat(
                         weir.owner()
-                            .ask("get_dataset_results", "{dataset: 'total', parameters: '{}'}")
+                            .ask(
+                                "get_dataset_results_from_shop",
+                                "{dataset: 'total', parameters: '{}'}")
                             .toString())
                     .contains("999001"));
   }
@@ -268,7 +271,7 @@ class ObjectStorageIT {
     for (Relay.Line line : List.of(Relay.Line.CUT, Relay.Line.SILENT)) {
       relay.set(line);
       assertThat(weir.owner().refusal("preview_rows", sales.in("table: 't'")))
-          .startsWith("STORAGE_UNAVAILABLE")
+          .startsWith("storage_unavailable")
           .doesNotContain("127.0.0.1", "Exception");
     }
     relay.set(Relay.Line.CUT);
@@ -291,7 +294,7 @@ class ObjectStorageIT {
 
     caller.interrupt();
 
-    assertThat(call.get(1, TimeUnit.MINUTES)).startsWith("CANCELLED");
+    assertThat(call.get(1, TimeUnit.MINUTES)).startsWith("cancelled");
     assertThat(sales.copies()).isEmpty();
   }
 
@@ -351,8 +354,9 @@ class ObjectStorageIT {
                 RequestBody.fromString("x")));
     assertDenied(
         () -> reader.deleteObject(delete -> delete.bucket(BUCKET).key(root + "/orders/data/a")));
-    writer.putObject(
-        put -> put.bucket(BUCKET).key(root + "/orders/data/b"), RequestBody.fromString("x"));
+    assertDenied(() -> uploadInParts(reader, root + "/orders/data/b"));
+    assertDenied(() -> uploadInParts(writer, root + "/orders2/data/b"));
+    uploadInParts(writer, root + "/orders/data/b");
     for (S3Client client : List.of(reader, writer)) {
       assertThat(
               client
@@ -368,6 +372,8 @@ class ObjectStorageIT {
                   RequestBody.fromString("x")));
       assertDenied(() -> client.listObjectsV2(list -> list.bucket(BUCKET).prefix(root + "/")));
       assertDenied(() -> client.listObjectsV2(list -> list.bucket(BUCKET)));
+      assertDenied(
+          () -> client.listObjectsV2(list -> list.bucket(BUCKET).prefix(root + "/orders")));
     }
     for (String wider : List.of("", "/*", "/orders?", "/${x}")) {
       assertThatThrownBy(
@@ -388,6 +394,25 @@ class ObjectStorageIT {
 
     assertThat(vended.credentials()).isEmpty();
     assertThat(vended.config()).containsEntry("s3.endpoint", s3.endpoint().toString());
+  }
+
+  /// As PyArrow writes every file.
+  private static void uploadInParts(S3Client client, String key) {
+    String upload =
+        client.createMultipartUpload(create -> create.bucket(BUCKET).key(key)).uploadId();
+    String tag =
+        client
+            .uploadPart(
+                part -> part.bucket(BUCKET).key(key).uploadId(upload).partNumber(1),
+                RequestBody.fromString("x"))
+            .eTag();
+    client.completeMultipartUpload(
+        complete ->
+            complete
+                .bucket(BUCKET)
+                .key(key)
+                .uploadId(upload)
+                .multipartUpload(parts -> parts.parts(part -> part.partNumber(1).eTag(tag))));
   }
 
   private static void assertDenied(ThrowingCallable request) {

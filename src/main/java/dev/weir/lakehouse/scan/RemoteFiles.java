@@ -30,7 +30,7 @@ final class RemoteFiles {
                           DeletionVectors.mostBytes(vector, task.file().recordCount()),
                           file -> DeletionVectors.unpack(table, vector, file))));
     }
-    storage.requireRoomFor(files);
+    storage.expect(files);
     return files;
   }
 

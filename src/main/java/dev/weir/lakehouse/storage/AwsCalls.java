@@ -3,6 +3,7 @@ package dev.weir.lakehouse.storage;
 import com.google.common.base.Throwables;
 import dev.weir.tool.Refusal;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.function.Supplier;
@@ -89,6 +90,9 @@ final class AwsCalls {
     if (failure instanceof NonRetryableException
         && failure.getCause() instanceof UncheckedIOException disk) {
       return disk;
+    }
+    if (failure instanceof software.amazon.awssdk.core.exception.AbortedException) {
+      return new UncheckedIOException(new InterruptedIOException());
     }
     LOG.warn("S3 could not be asked: {}", failure.toString());
     return causes.stream()

@@ -2,8 +2,11 @@ package dev.weir.lakehouse.storage;
 
 import com.google.common.hash.Hashing;
 import dev.weir.engine.RemoteFile;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Optional;
@@ -123,9 +126,15 @@ public final class S3Storage implements Storage {
     return new RemoteFile(copy, mostBytes, download, cache);
   }
 
-  /// Refuses files that could never be in the cache together.
-  public void requireRoomFor(Collection<RemoteFile> files) {
+  /// Refuses files that could never be in the cache together. Call it before taking a worker, which
+  /// can read only folders that existed by then.
+  public void expect(Collection<RemoteFile> files) {
     cache.requireRoomFor(files);
+    try {
+      Files.createDirectories(folder);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   private S3Location resolve(String location) {

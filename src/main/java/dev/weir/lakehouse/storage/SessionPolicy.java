@@ -14,14 +14,20 @@ final class SessionPolicy {
   /// has escapes for some, which those servers lack.
   private static final Pattern SPECIAL = Pattern.compile("[*?$\\[\\]{}\\\\\\p{Cntrl}]");
 
-  private static final List<String> READING = List.of("s3:GetObject");
+  /// SeaweedFS judges a listing by its prefix as if that were an object. To AWS the action means
+  /// nothing on objects.
+  private static final List<String> READING = List.of("s3:GetObject", "s3:ListBucket");
+
+  /// SeaweedFS has an action for each step of an upload in parts, and MinIO refuses actions that it
+  /// does not know. These patterns suit both, and AWS.
   private static final List<String> WRITING =
       List.of(
           "s3:GetObject",
+          "s3:ListBucket",
           "s3:PutObject",
           "s3:DeleteObject",
-          "s3:AbortMultipartUpload",
-          "s3:ListMultipartUploadParts");
+          "s3:*MultipartUpload",
+          "s3:*Part*");
 
   private SessionPolicy() {}
 
@@ -55,6 +61,7 @@ final class SessionPolicy {
         .putObject("StringLike")
         .putArray("s3:prefix")
         .add(table.prefix() + "*");
+
     return policy.toString();
   }
 

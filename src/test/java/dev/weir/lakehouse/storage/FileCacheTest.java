@@ -174,7 +174,6 @@ class FileCacheTest {
                                 cache))
                     .toList();
             try (RemoteFile.Held _ = cache.hold(files)) {
-              Thread.yield();
               assertThat(files).allSatisfy(file -> assertThat(file.copy()).hasSize(12));
             }
           }
