@@ -55,10 +55,18 @@ public final class Lakehouse {
     return database;
   }
 
-  /// The databases of the caller's teams, but for those that are being deleted.
+  /// The databases of the caller's teams, but for those that are being deleted, or whose catalog
+  /// wants a sign-in that the caller lacks.
   public List<Database> databases(Caller caller) {
     return visibleTo(caller).stream()
         .filter(row -> row.status().equals(DatabaseRow.READY))
+        .filter(
+            row ->
+                Caller.Token.of(caller).isPresent()
+                    || row.attachment()
+                        .map(Attachment::parse)
+                        .filter(Attachment::appliesUsersGrants)
+                        .isEmpty())
         .map(row -> open(caller, row.id(), Role.READER))
         .toList();
   }

@@ -247,6 +247,15 @@ class AttachTest {
   }
 
   @Test
+  void aCatalogThatNeedsASignInDoesNotStopACommandOverAllDatabases() throws Exception {
+    attach("--exchange --token-url " + origin() + "/issuer");
+    Sales own = new Sales(weir, folder, "own");
+    own.load("t", Loader.Mode.CREATE, 1, 2);
+
+    assertThat(WeirProcess.runHere("draft", "-w", folder).out()).contains("lakehouse.shop.t");
+  }
+
+  @Test
   void theSecretIsNeitherStoredNorShownAndNothingIsShared() throws IOException {
     Sales lake = attach("");
     String stored = lake.open().row().attachment().orElseThrow();

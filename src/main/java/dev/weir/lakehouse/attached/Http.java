@@ -17,6 +17,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tools.jackson.databind.JsonNode;
@@ -27,6 +28,9 @@ final class Http {
   private static final Logger LOG = LoggerFactory.getLogger(Http.class);
   private static final Escaper ESCAPER = new PercentEscaper("-._~", false);
 
+  private static final Pattern NESSIE_REFUSAL =
+      Pattern.compile("\"type\"\\s*:\\s*\"AccessCheckException\"");
+
   /// A table's metadata lists all its snapshots.
   private static final long MOST_BYTES = 64 << 20;
 
@@ -36,9 +40,11 @@ final class Http {
       return status / 100 == 2;
     }
 
-    /// What a hidden object and an absent one have in common.
+    /// Nessie reports some of its refusals as failures of its own.
     boolean isHiddenOrAbsent() {
-      return status == 403 || status == 404;
+      return status == 403
+          || status == 404
+          || (status == 500 && NESSIE_REFUSAL.matcher(body).find());
     }
 
     /// Reads the body of a success. A parser's message may quote it, so that is dropped.
