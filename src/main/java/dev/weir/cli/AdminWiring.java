@@ -22,6 +22,7 @@ final class AdminWiring {
     tools.addAll(new UserTools(weir.store()).tools());
     tools.addAll(new DatabaseTools(weir.lakehouse(), Toolset.ADMIN).tools());
     tools.addAll(new OversightTools(weir.lakehouse(), weir.models(), weir::address).tools());
+    tools.addAll(SignInWiring.accountTools(weir));
     tools.addFirst(Overview.tool(weir.health(), tools));
     return tools;
   }

@@ -1,6 +1,7 @@
 package dev.weir.cli;
 
 import dev.weir.access.Accounts;
+import dev.weir.access.oidc.OidcSettings;
 import dev.weir.config.Setting;
 import dev.weir.datasets.Datasets;
 import dev.weir.http.Endpoint;
@@ -23,7 +24,8 @@ import java.util.stream.Stream;
 
 /// Wires the doors.
 public final class DoorWiring {
-  static final List<Setting<?>> SETTINGS = HttpSettings.ALL;
+  static final List<Setting<?>> SETTINGS =
+      Stream.concat(HttpSettings.ALL.stream(), OidcSettings.ALL.stream()).toList();
   static final List<Class<?>> COMMANDS =
       List.of(
           StdioCommand.class,
@@ -70,7 +72,7 @@ public final class DoorWiring {
             password -> accounts.passwords().ensure(accounts.users().administrator(), password));
     return new HttpDoor(
         weir.settings(),
-        accounts::holder,
+        SignInWiring.tokens(weir, accounts, clock),
         new HttpDoor.Served(
             Map.of(
                 HttpTransport.PATH,

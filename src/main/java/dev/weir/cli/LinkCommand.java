@@ -4,6 +4,7 @@ import dev.weir.access.Users;
 import dev.weir.access.oidc.Identities;
 import dev.weir.access.oidc.OidcSettings;
 import dev.weir.tool.Caller;
+import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
@@ -34,6 +35,11 @@ final class LinkCommand extends WeirCommand {
             user.name(), subject.strip(), OidcSettings.requireIssuer(weir.settings()));
   }
 
+  @Override
+  Map<String, String> changes() {
+    return Map.of("user", name, "subject", subject);
+  }
+
   @Command(
       name = "unlink",
       description = "End a user's link, and the roles that its groups gave. Keys go on working.")
@@ -45,6 +51,11 @@ final class LinkCommand extends WeirCommand {
     void run(Weir weir) {
       new Identities(weir.store(), weir.settings()).unlink(new Users(weir.store()).named(name));
       out().println("Unlinked " + name + ".");
+    }
+
+    @Override
+    Map<String, String> changes() {
+      return Map.of("user", name);
     }
   }
 }

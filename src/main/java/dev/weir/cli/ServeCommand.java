@@ -2,9 +2,11 @@ package dev.weir.cli;
 
 import dev.weir.access.Keys;
 import dev.weir.access.Sessions;
+import dev.weir.access.oidc.OidcSettings;
 import dev.weir.config.Workspace;
 import dev.weir.datasets.Datasets;
 import dev.weir.http.HttpDoor;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 
 @Command(
@@ -32,7 +34,11 @@ final class ServeCommand extends WeirCommand {
                     + " its address as --public-url.");
       }
       weir.datasets().ifPresent(datasets -> announce(datasets, door));
-      if (weir.datasets().isEmpty() && new Keys(weir.store()).list().isEmpty()) {
+      Optional<String> issuer = weir.settings().get(OidcSettings.ISSUER);
+      issuer.ifPresent(url -> err().println("People sign in at " + url));
+      if (issuer.isEmpty()
+          && weir.datasets().isEmpty()
+          && new Keys(weir.store()).list().isEmpty()) {
         err()
             .println(
                 "Nobody has a key yet. Run 'weir user add NAME', then 'weir key create NAME'.");

@@ -35,6 +35,8 @@ import picocli.CommandLine.Parameters;
       UserCommand.Add.class,
       UserCommand.Show.class,
       UserCommand.Password.class,
+      LinkCommand.class,
+      LinkCommand.Undo.class,
       UserCommand.Remove.class
     })
 final class UserCommand {

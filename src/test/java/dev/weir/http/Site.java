@@ -116,6 +116,10 @@ final class Site implements AutoCloseable {
     return door.endpoint();
   }
 
+  int port() {
+    return door.port();
+  }
+
   Instant now() {
     return now.get();
   }

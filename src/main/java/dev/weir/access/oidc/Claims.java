@@ -15,18 +15,15 @@ record Claims(JsonNode json) {
 
   /// The items of a list. Issuers write a list of one as that item alone.
   List<String> list(String name) {
-    return texts(find(json, name));
+    JsonNode value = find(json, name);
+    return (value.isArray() ? value.valueStream() : Stream.of(value))
+        .flatMap(item -> item.stringValueOpt().stream())
+        .toList();
   }
 
   /// A time, in seconds since the epoch.
   OptionalDouble time(String name) {
     return json.path(name).doubleValueOpt();
-  }
-
-  static List<String> texts(JsonNode value) {
-    return (value.isArray() ? value.valueStream() : Stream.of(value))
-        .flatMap(item -> item.stringValueOpt().stream())
-        .toList();
   }
 
   /// A name may hold dots of its own, as `https://example.com/roles` does, so the longest wins.

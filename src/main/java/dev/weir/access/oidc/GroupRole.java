@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 import tools.jackson.databind.node.StringNode;
 
@@ -26,13 +27,15 @@ record GroupRole(String group, String team, Role role) {
         Json.unquoted(StringNode.valueOf(text)) instanceof ObjectNode groups
             ? groups
                 .propertyStream()
-                .flatMap(
-                    group ->
-                        Claims.texts(group.getValue()).stream()
-                            .flatMap(GroupRole::items)
-                            .map(role -> group.getKey() + "=" + role))
+                .flatMap(group -> roles(group.getValue()).map(role -> group.getKey() + "=" + role))
             : items(text);
     return entries.map(GroupRole::parse).toList();
+  }
+
+  private static Stream<String> roles(JsonNode value) {
+    return value.isArray()
+        ? value.valueStream().flatMap(GroupRole::roles)
+        : items(value.stringValueOpt().orElseThrow(() -> new IllegalArgumentException(EXPECTED)));
   }
 
   private static Stream<String> items(String text) {

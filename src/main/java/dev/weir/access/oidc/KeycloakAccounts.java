@@ -108,7 +108,7 @@ final class KeycloakAccounts {
 
   /// The account's holder must choose another at the first sign-in.
   void setTemporaryPassword(String id, String password) throws InterruptedException {
-    IssuerClient.json(
+    HttpResponse<String> response =
         send(
             "PUT",
             "/" + encode(id) + "/reset-password",
@@ -116,7 +116,15 @@ final class KeycloakAccounts {
                 .put("type", "password")
                 .put("value", password)
                 .put("temporary", true)
-                .toString()));
+                .toString());
+    if (response.statusCode() == 400) {
+      throw Refusal.of(
+              CommonCode.INVALID_SETTING,
+              "The realm's password policy does not accept a temporary password of %d characters.",
+              password.length())
+          .next("Weir's operator must change the policy.");
+    }
+    IssuerClient.json(response);
   }
 
   private List<Account> list(String query) throws InterruptedException {
