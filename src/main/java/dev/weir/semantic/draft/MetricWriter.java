@@ -47,7 +47,7 @@ record MetricWriter(Quoting quoting, Notes notes) {
     List<Metric> all = sketches.stream().flatMap(this::metrics).toList();
     Set<Metric> fitting = Collections.newSetFromMap(new IdentityHashMap<>());
     // Each table gets its first sum before any gets its second.
-    Map<Metric, Integer> turns = new IdentityHashMap<>();
+    IdentityHashMap<Metric, Integer> turns = new IdentityHashMap<>();
     Map<List<Object>, Integer> taken = new HashMap<>();
     all.forEach(
         metric ->
