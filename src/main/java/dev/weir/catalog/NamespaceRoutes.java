@@ -55,7 +55,7 @@ final class NamespaceRoutes {
     Namespace namespace = new Namespace(List.of(request.namespace().levels()));
     call.request().note("namespace", namespace.dotted());
     call.catalog().namespaces().create(namespace, request.properties());
-    return Json.MAPPER.writeValueAsString(new Described(namespace, request.properties()));
+    return describe(call, namespace);
   }
 
   private static String describe(CatalogCall call, Namespace namespace) {

@@ -175,9 +175,7 @@ final class TableRoutes {
 
   private static Vended vend(CatalogCall call, TableMetadata table) {
     return call.catalog()
-        .vend(
-            table.location(),
-            call.served().isReadOnly() ? Storage.Access.READ : Storage.Access.WRITE);
+        .vend(table, call.served().isReadOnly() ? Storage.Access.READ : Storage.Access.WRITE);
   }
 
   private static List<Credential> credentials(TableMetadata table, Vended vended) {

@@ -21,6 +21,7 @@ import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.iceberg.RetryableValidationException;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.io.InputFile;
@@ -75,16 +76,13 @@ public abstract sealed class Entries permits TableEntries, ViewEntries {
 
   /// Leaves the files, which can be registered again.
   public final void drop(TableName name) {
-    owner.write(catalog -> remove(catalog, name));
-  }
-
-  /// Drops the entry, and then deletes its folder.
-  public final void purge(TableName name) {
-    Homes homes = owner.homes();
-    Storage home = homes.around(owner.write(catalog -> remove(catalog, name)));
-    if (!owner.read(catalog -> homes.isHeld(catalog, home))) {
-      home.deleteUnder(home.location());
-    }
+    owner.change(
+        catalog -> {
+          if (find(catalog, name).isEmpty()) {
+            throw missing(name);
+          }
+          catalog.remove(name);
+        });
   }
 
   final void requireFree(TableName name) {
@@ -169,9 +167,7 @@ public abstract sealed class Entries permits TableEntries, ViewEntries {
         Locale.ROOT,
         "%s/%05d-%s.metadata.json",
         properties
-            .getOrDefault(
-                org.apache.iceberg.TableProperties.WRITE_METADATA_LOCATION,
-                home.location() + "/metadata")
+            .getOrDefault(TableProperties.WRITE_METADATA_LOCATION, home.location() + "/metadata")
             .replaceFirst("/$", ""),
         number,
         UUID.randomUUID());
@@ -239,6 +235,15 @@ public abstract sealed class Entries permits TableEntries, ViewEntries {
         });
   }
 
+  /// The folder for an entry's next metadata file. Whoever may write in a folder can rewrite the
+  /// metadata in it, so only a new entry is taken at its word.
+  final Storage home(Optional<String> metadataLocation, String location) {
+    Storage home =
+        metadataLocation.map(owner.homes()::around).orElseGet(() -> owner.homes().at(location));
+    requireHome(home, location);
+    return home;
+  }
+
   /// Refuses metadata whose location is another folder than the one that holds its file.
   final void requireHome(Storage home, String location) {
     if (!owner.homes().at(location).location().equals(home.location())) {
@@ -260,12 +265,6 @@ public abstract sealed class Entries permits TableEntries, ViewEntries {
       throw Homes.taken(move.home);
     }
     catalog.point(kind, move.name, move.to);
-  }
-
-  private String remove(Catalog catalog, TableName name) {
-    String location = find(catalog, name).orElseThrow(() -> missing(name));
-    catalog.remove(name);
-    return location;
   }
 
   private Optional<String> find(Catalog catalog, TableName name) {

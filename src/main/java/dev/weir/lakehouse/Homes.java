@@ -6,6 +6,7 @@ import dev.weir.lakehouse.storage.LocalStorage;
 import dev.weir.lakehouse.storage.S3Storage;
 import dev.weir.lakehouse.storage.Storage;
 import dev.weir.tool.Refusal;
+import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
@@ -19,7 +20,9 @@ import java.util.regex.Pattern;
 /// knows whose a folder is.
 record Homes(Storage database) {
   /// Holds nothing that a path, a pattern or a storage policy gives a meaning.
-  private static final Pattern FOLDER = Pattern.compile("\\w[\\w.-]{0,199}");
+  private static final Pattern FOLDER = Pattern.compile("[^\\\\*?$\\[\\]{}\\p{Cntrl}]+");
+
+  private static final int MOST_FOLDER_BYTES = 255;
 
   /// The location for a new table or view: the one that the client asks for, if it is unused.
   String allot(Optional<String> asked) {
@@ -37,7 +40,9 @@ record Homes(Storage database) {
   Storage at(String location) {
     String trimmed = location.replaceFirst("/$", "");
     String folder = trimmed.substring(trimmed.lastIndexOf('/') + 1);
-    if (FOLDER.matcher(folder).matches() && database.contains(trimmed)) {
+    if (FOLDER.matcher(folder).matches()
+        && folder.getBytes(StandardCharsets.UTF_8).length <= MOST_FOLDER_BYTES
+        && database.contains(trimmed)) {
       Storage home = database.within(trimmed);
       if (home.location().equals(database.location() + "/" + folder)) {
         return home;
@@ -48,8 +53,13 @@ record Homes(Storage database) {
             "The location '%s' is not a folder directly under this database's, '%s'.",
             location,
             database.location())
-        .next(
-            "Leave the location out, or name such a folder in letters, digits, '_', '-' and '.'.");
+        .next("Leave the location out, or name such a folder, without * ? $ [ ] { } or \\.");
+  }
+
+  boolean isRoot(String location) {
+    String folder = location.replaceFirst("/$", "") + "/folder";
+    return database.contains(folder)
+        && database.within(folder).location().equals(database.location() + "/folder");
   }
 
   /// The folder that holds a metadata file that the catalog points at.

@@ -14,6 +14,7 @@ import dev.weir.tool.Refusal;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.apache.iceberg.TableMetadata;
 
 /// A database as the catalog of another engine, for one request of one caller.
 public final class IcebergCatalog {
@@ -66,7 +67,10 @@ public final class IcebergCatalog {
 
   /// What the caller needs to reach a table's files: for writing if its role and `most` both allow
   /// that.
-  public Vended vend(String tableLocation, Storage.Access most) {
+  public Vended vend(TableMetadata table, Storage.Access most) {
+    // A writer could have rewritten the location in a stored file. Only a staged table has none.
+    String file = table.metadataFileLocation();
+    String tableLocation = file == null ? table.location() : homes().around(file).location();
     boolean isWriter =
         database.reach() instanceof Reach.Whole(Membership membership)
             && membership.role().includes(Role.WRITER);

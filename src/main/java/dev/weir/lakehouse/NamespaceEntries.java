@@ -9,6 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 
 /// A catalog's namespaces, and their properties.
@@ -16,6 +17,10 @@ public final class NamespaceEntries {
   private static final int MOST_PROPERTIES = 1000;
   private static final int LONGEST_KEY = 255;
   private static final int LONGEST_VALUE = 65_536;
+
+  /// Where a namespace's tables go, which for all of them is the database's own location. Trino
+  /// makes up a new table's location from it, and fails to create one without.
+  private static final String LOCATION = "location";
 
   private final IcebergCatalog owner;
 
@@ -41,9 +46,12 @@ public final class NamespaceEntries {
   /// A share holds objects, and not the properties of the namespaces above them.
   public Map<String, String> properties(Namespace namespace) {
     require(namespace);
-    return owner.database().reach() instanceof Reach.Whole
-        ? owner.read(catalog -> catalog.properties(namespace))
-        : Map.of();
+    Map<String, String> properties = new TreeMap<>();
+    if (owner.database().reach() instanceof Reach.Whole) {
+      properties.putAll(owner.read(catalog -> catalog.properties(namespace)));
+      properties.put(LOCATION, owner.database().storage().location());
+    }
+    return properties;
   }
 
   /// The namespaces above it come into being too.
@@ -51,6 +59,7 @@ public final class NamespaceEntries {
     if (namespace.isRoot()) {
       throw Refusal.of(CommonCode.INVALID_ARGUMENT, "A namespace needs at least one part.");
     }
+    requireLocation(properties);
     owner.change(
         catalog -> {
           if (catalog.hasNamespace(namespace)) {
@@ -64,6 +73,7 @@ public final class NamespaceEntries {
   /// Returns those of `removals` that were there.
   public Set<String> update(
       Namespace namespace, Map<String, String> updates, Collection<String> removals) {
+    requireLocation(updates);
     return owner.write(
         catalog -> {
           require(catalog, namespace);
@@ -93,6 +103,17 @@ public final class NamespaceEntries {
             catalog.keep(new Namespace(levels.subList(0, levels.size() - 1)));
           }
         });
+  }
+
+  private void requireLocation(Map<String, String> properties) {
+    String location = properties.get(LOCATION);
+    if (location != null && !owner.homes().isRoot(location)) {
+      throw Refusal.of(
+              CommonCode.FORBIDDEN,
+              "A namespace has no location of its own: tables go directly under '%s'.",
+              owner.database().storage().location())
+          .next("Leave the location out.");
+    }
   }
 
   static void require(Catalog catalog, Namespace namespace) {

@@ -15,6 +15,7 @@ import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.rest.requests.CreateTableRequest;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -50,7 +51,7 @@ public final class TableEntries extends Entries {
                     request.properties()));
     Step step = new Step(Optional.empty(), table);
     if (request.stageCreate()) {
-      new TableFiles(owner.homes().at(location), table).admit(step.before);
+      new CommittedFiles(owner.homes().at(location), table).admit(step.before);
       return TableMetadata.buildFrom(table).discardChanges().build();
     }
     return commit(moves -> write(name, step, moves).after);
@@ -60,9 +61,37 @@ public final class TableEntries extends Entries {
     Storage home = owner.homes().aroundGiven(metadataLocation);
     TableMetadata table = readMetadata(home, metadataLocation, TableMetadataParser::read);
     requireHome(home, table.location());
-    new TableFiles(home, table).admit(Optional.empty());
+    new CommittedFiles(home, table).admit(Optional.empty());
     adopt(new Move(name, home, Optional.empty(), metadataLocation), mayReplace);
     return table;
+  }
+
+  /// Drops the table, and then deletes its folder.
+  public void purge(TableName name) {
+    TableMetadata table = load(name);
+    if (!table.propertyAsBoolean(TableProperties.GC_ENABLED, TableProperties.GC_ENABLED_DEFAULT)) {
+      throw Refusal.of(
+              CommonCode.FORBIDDEN,
+              "Table '%s' has gc.enabled=false, so its files are not deleted.",
+              name.dotted())
+          .next("Drop it without purging, or remove that property.");
+    }
+    Homes homes = owner.homes();
+    Storage home = homes.around(table.metadataFileLocation());
+    boolean isFree =
+        owner.write(
+            catalog -> {
+              // The name may have passed to another table meanwhile.
+              catalog
+                  .metadataLocation(Catalog.Kind.TABLE, name)
+                  .filter(now -> homes.around(now).location().equals(home.location()))
+                  .orElseThrow(() -> missing(name));
+              catalog.remove(name);
+              return !homes.isHeld(catalog, home);
+            });
+    if (isFree) {
+      home.deleteUnder(home.location());
+    }
   }
 
   /// Makes all of the changes or none, and returns the tables as they are then.
@@ -132,13 +161,13 @@ public final class TableEntries extends Entries {
   /// Returns the step with the location of its new file.
   private Step write(TableName name, Step step, List<Move> moves) {
     Optional<String> from = step.before.map(TableMetadata::metadataFileLocation);
-    Storage home = owner.homes().at(requireNonNullElse(step.after.location(), ""));
+    Storage home = home(from, requireNonNullElse(step.after.location(), ""));
     if (from.isPresent() && step.after.changes().isEmpty()) {
       // Its requirements still have to hold when the others' changes are stored.
       moves.add(new Move(name, home, from, from.get()));
       return step;
     }
-    new TableFiles(home, step.after).admit(step.before);
+    new CommittedFiles(home, step.after).admit(step.before);
     String file = nextFile(home, step.after.properties(), from);
     // What Iceberg could not read back must not be stored.
     TableMetadata stored =

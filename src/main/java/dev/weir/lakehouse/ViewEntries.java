@@ -62,7 +62,7 @@ public final class ViewEntries extends Entries {
 
   private ViewMetadata write(
       TableName name, Optional<String> from, ViewMetadata view, List<Move> moves) {
-    Storage home = owner.homes().at(view.location());
+    Storage home = home(from, view.location());
     Homes.requireInside(home, view.properties());
     String file = nextFile(home, view.properties(), from);
     ViewMetadata stored =

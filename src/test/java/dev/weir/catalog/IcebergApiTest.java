@@ -130,7 +130,8 @@ class IcebergApiTest {
                 .post("/namespaces/outer/properties", "{updates: {a: 'b'}, removals: ['a']}")
                 .error())
         .startsWith("422");
-    assertThat(client.loadNamespaceMetadata(inner)).isEqualTo(Map.of("owner", "bo"));
+    assertThat(client.loadNamespaceMetadata(inner))
+        .isEqualTo(Map.of("owner", "bo", "location", site.root));
 
     assertThat(client.dropNamespace(inner)).isTrue();
     assertThat(client.namespaceExists(inner)).isFalse();
@@ -223,6 +224,10 @@ class IcebergApiTest {
     client.registerTable(id("third"), earlier, true);
     assertThat(files("third")).containsExactly(file.location());
 
+    client.loadTable(id("third")).updateProperties().set("gc.enabled", "false").commit();
+    assertThatThrownBy(() -> client.dropTable(id("third"), true))
+        .hasMessageContaining("gc.enabled");
+    client.loadTable(id("third")).updateProperties().remove("gc.enabled").commit();
     writer.send("DELETE", "/namespaces/main/tables/third?purgeRequested=True").ok();
     assertThat(PlainFiles.path(table.location())).doesNotExist();
     assertThat(client.dropTable(id("third"))).isFalse();

@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.Namespace;
@@ -139,6 +140,27 @@ class LocationsTest {
         """,
         COLUMNS_JSON,
         location);
+  }
+
+  @Test
+  void aNamespacesLocationIsItsDatabasesUnderWhichTrinoNamesAFolder() {
+    String location = client.loadNamespaceMetadata(Namespace.of("main")).get("location");
+
+    writer.createTable("main", "größe?", location + "/größe%3F-" + UUID.randomUUID()).ok();
+    writer
+        .post("/namespaces", "{namespace: ['same'], properties: {location: %s}}", location + "/")
+        .ok();
+    assertThat(
+            writer
+                .post("/namespaces", "{namespace: ['other'], properties: {location: %s}}", outside)
+                .error())
+        .startsWith("403");
+    assertThat(
+            writer
+                .post(
+                    "/namespaces/main/properties", "{updates: {location: %s}}", location + "/main")
+                .error())
+        .startsWith("403");
   }
 
   @Test

@@ -26,7 +26,7 @@ import org.apache.iceberg.exceptions.NotFoundException;
 /// The files that a client's change brings into a table. Each has to lie in the table's own folder.
 /// Engines do not sync what they write to a local disk, so that is done for them, before the
 /// catalog points at any of it.
-final class TableFiles {
+final class CommittedFiles {
   /// Iceberg's library also takes version 4, whose spec is still open.
   private static final int NEWEST_FORMAT = 3;
 
@@ -35,7 +35,7 @@ final class TableFiles {
   private final Set<String> knownManifests = new HashSet<>();
   private final Set<String> added = new LinkedHashSet<>();
 
-  TableFiles(Storage home, TableMetadata table) {
+  CommittedFiles(Storage home, TableMetadata table) {
     this.home = home;
     this.table = table;
   }
@@ -47,7 +47,7 @@ final class TableFiles {
           CommonCode.UNSUPPORTED, "Weir keeps tables of format versions 1 to %d.", NEWEST_FORMAT);
     }
     Homes.requireInside(home, table.properties());
-    Set<String> had = before.map(TableFiles::statistics).orElse(Set.of());
+    Set<String> had = before.map(CommittedFiles::statistics).orElse(Set.of());
     Sets.difference(statistics(table), had).forEach(file -> add("statistics file", file));
     if (before.isEmpty()) {
       table
