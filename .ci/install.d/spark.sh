@@ -1,5 +1,5 @@
 #!/bin/sh
-# Spark with Iceberg's runtime, for SparkIT, and the JDK 17 that it needs.
+# Spark with Iceberg's runtime and AWS bundle, for SparkIT, and the JDK 17 that it needs.
 set -eu
 home=/opt/weir-spark
 mkdir -p $home
@@ -28,6 +28,11 @@ cat >$home/pom.xml <<'POM'
     <dependency>
       <groupId>org.apache.iceberg</groupId>
       <artifactId>iceberg-spark-runtime-4.1_2.13</artifactId>
+      <version>1.12.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-aws-bundle</artifactId>
       <version>1.12.0</version>
     </dependency>
   </dependencies>

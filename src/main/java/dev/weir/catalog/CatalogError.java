@@ -36,7 +36,10 @@ record CatalogError(int status, String type, String message) {
       case CatalogCode.CONTRADICTORY_PROPERTIES ->
           new CatalogError(422, "UnprocessableEntityException", message);
       // After these a client takes a commit's outcome for unknown, and keeps its files.
-      case CommonCode.BUSY, CommonCode.CANCELLED, StorageCode.STORAGE_UNAVAILABLE ->
+      case CommonCode.BUSY,
+          CommonCode.CANCELLED,
+          StorageCode.STORAGE_UNAVAILABLE,
+          AccountCode.ISSUER_UNAVAILABLE ->
           new CatalogError(503, "ServiceUnavailableException", message);
       case CommonCode.TIMEOUT -> new CatalogError(504, "ServiceUnavailableException", message);
       default -> new CatalogError(500, "InternalServerError", message);

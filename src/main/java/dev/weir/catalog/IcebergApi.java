@@ -1,5 +1,6 @@
 package dev.weir.catalog;
 
+import com.google.common.util.concurrent.RateLimiter;
 import dev.weir.access.AccountCode;
 import dev.weir.access.Accounts;
 import dev.weir.access.Rights;
@@ -28,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Supplier;
 
 /// Leads each request under `/iceberg` to its operation, as its caller, and records it.
 public final class IcebergApi implements Endpoint {
@@ -53,6 +55,9 @@ public final class IcebergApi implements Endpoint {
   private final SignIn signIn;
   private final CallThreads threads;
 
+  /// So that nobody can fill the disk without a key.
+  private final RateLimiter strangersRecords = RateLimiter.create(2);
+
   public IcebergApi(Served served, Endpoint.Server server) {
     this.served = served;
     signIn = server.signIn();
@@ -77,7 +82,10 @@ public final class IcebergApi implements Endpoint {
       Optional<Map<String, String>> variables = route.match(segments);
       if (variables.isPresent() && route.method().equals(request.getMethod())) {
         serve(
-            route, new CatalogRequest(request, variables.get()), signIn.holder(request), response);
+            route,
+            new CatalogRequest(request, variables.get()),
+            () -> signIn.holder(request),
+            response);
         return;
       }
       variables.ifPresent(_ -> methods.add(route.method()));
@@ -105,21 +113,22 @@ public final class IcebergApi implements Endpoint {
   private void serve(
       CatalogRoute route,
       CatalogRequest request,
-      Optional<Caller> holder,
+      Supplier<Optional<Caller>> holder,
       HttpServletResponse response)
       throws IOException {
     long start = System.nanoTime();
+    Caller known = Caller.GUEST;
     Optional<String> json;
     try {
-      Caller caller = holder.orElseThrow(IcebergApi::notSignedIn);
+      Caller caller = holder.get().orElseThrow(IcebergApi::notSignedIn);
+      known = caller;
       json = run(caller, route.endpoint(), () -> route.handle(admit(route, request, caller)));
     } catch (Refusal refusal) {
-      holder.ifPresent(
-          caller -> record(caller, route.endpoint(), request, refusal.code().label(), start));
+      record(known, route.endpoint(), request, refusal.code().label(), start);
       refuse(CatalogError.of(refusal), response);
       return;
     }
-    record(holder.get(), route.endpoint(), request, AuditRecord.OK, start);
+    record(known, route.endpoint(), request, AuditRecord.OK, start);
     if (json.isPresent()) {
       send(HttpServletResponse.SC_OK, json.get(), response);
     } else {
@@ -157,6 +166,7 @@ public final class IcebergApi implements Endpoint {
       record(granted.holder(), action, request, AuditRecord.OK, start);
       send(HttpServletResponse.SC_OK, granted.json(), response);
     } catch (Refusal refusal) {
+      record(Caller.GUEST, action, request, refusal.code().label(), start);
       Code code =
           refusal.code() instanceof TokenRoute.Failure failure
               ? failure
@@ -189,6 +199,9 @@ public final class IcebergApi implements Endpoint {
 
   private void record(
       Caller caller, String action, CatalogRequest request, String outcome, long start) {
+    if (caller.equals(Caller.GUEST) && !strangersRecords.tryAcquire()) {
+      return;
+    }
     served.audit.record(
         new Audit.Ended(
             caller,

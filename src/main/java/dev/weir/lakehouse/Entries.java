@@ -108,9 +108,10 @@ public abstract sealed class Entries permits TableEntries, ViewEntries {
               }
               for (Move move : moves) {
                 if (move.from.isEmpty()) {
-                  add(catalog, homes, move);
-                } else if (move.isChange()) {
-                  catalog.point(kind, move.name, move.to);
+                  requireFree(catalog, move.name);
+                }
+                if (move.isChange()) {
+                  point(catalog, homes, move);
                 }
               }
               return true;
@@ -124,13 +125,12 @@ public abstract sealed class Entries permits TableEntries, ViewEntries {
     owner.change(
         catalog -> {
           Optional<String> replaced = find(catalog, move.name).filter(_ -> mayReplace);
-          if (replaced.isPresent()
-              && homes.around(replaced.get()).location().equals(move.home.location())) {
-            catalog.point(kind, move.name, move.to);
-          } else {
-            replaced.ifPresent(_ -> catalog.remove(move.name));
-            add(catalog, homes, move);
+          if (replaced.isEmpty()) {
+            requireFree(catalog, move.name);
+          } else if (!homes.isAround(move.home, replaced.get())) {
+            catalog.remove(move.name);
           }
+          point(catalog, homes, move);
         });
   }
 
@@ -171,14 +171,6 @@ public abstract sealed class Entries permits TableEntries, ViewEntries {
             .replaceFirst("/$", ""),
         number,
         UUID.randomUUID());
-  }
-
-  /// Refuses a change of what an entry keeps for life.
-  final void requireKept(String what, String before, String after) {
-    if (!before.equals(after)) {
-      throw Refusal.of(CommonCode.FORBIDDEN, "A %s's %s cannot be changed.", kind.label(), what)
-          .next("Create another %s instead.", kind.label());
-    }
   }
 
   /// Runs Iceberg's own checks of what a client sent. `work` touches no file, so any failure is the
@@ -259,9 +251,11 @@ public abstract sealed class Entries permits TableEntries, ViewEntries {
     moves.stream().filter(Move::isChange).forEach(move -> move.home.io().deleteFile(move.to));
   }
 
-  private void add(Catalog catalog, Homes homes, Move move) {
-    requireFree(catalog, move.name);
-    if (homes.isHeld(catalog, move.home)) {
+  /// Refuses a folder that is another entry's.
+  private void point(Catalog catalog, Homes homes, Move move) {
+    boolean isOwn =
+        find(catalog, move.name).filter(now -> homes.isAround(move.home, now)).isPresent();
+    if (!isOwn && homes.isHeld(catalog, move.home)) {
       throw Homes.taken(move.home);
     }
     catalog.point(kind, move.name, move.to);

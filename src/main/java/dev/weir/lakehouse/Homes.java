@@ -13,7 +13,7 @@ import java.util.UUID;
 import java.util.regex.Pattern;
 
 /// Where a database's tables and views may keep their files: each in a folder of its own, directly
-/// under the database's location, for life.
+/// under the database's location.
 ///
 /// So no location lies inside another, whatever is renamed or dropped, and credentials for one
 /// table reach no other. A table's metadata file lies in its folder too, which is how the catalog
@@ -26,14 +26,17 @@ record Homes(Storage database) {
 
   /// The location for a new table or view: the one that the client asks for, if it is unused.
   String allot(Optional<String> asked) {
-    if (asked.isEmpty()) {
-      return database.location() + "/" + UUID.randomUUID();
-    }
-    Storage home = at(asked.get());
+    return asked
+        .map(location -> unused(location).location())
+        .orElseGet(() -> database.location() + "/" + UUID.randomUUID());
+  }
+
+  Storage unused(String location) {
+    Storage home = at(location);
     if (!home.isEmpty(home.location())) {
       throw taken(home);
     }
-    return home.location();
+    return home;
   }
 
   /// Refuses a location that is no folder directly under the database's.
@@ -73,6 +76,10 @@ record Homes(Storage database) {
     Storage home = at(database.location() + "/" + folderOf(metadataLocation));
     requireInside(home, "metadata file", metadataLocation);
     return home;
+  }
+
+  boolean isAround(Storage home, String metadataLocation) {
+    return around(metadataLocation).location().equals(home.location());
   }
 
   /// Whether any table or view has this folder. Some file systems do not tell the cases apart.

@@ -82,10 +82,12 @@ public final class TableEntries extends Entries {
         owner.write(
             catalog -> {
               // The name may have passed to another table meanwhile.
-              catalog
+              if (catalog
                   .metadataLocation(Catalog.Kind.TABLE, name)
-                  .filter(now -> homes.around(now).location().equals(home.location()))
-                  .orElseThrow(() -> missing(name));
+                  .filter(now -> homes.isAround(home, now))
+                  .isEmpty()) {
+                throw missing(name);
+              }
               catalog.remove(name);
               return !homes.isHeld(catalog, home);
             });
@@ -139,6 +141,13 @@ public final class TableEntries extends Entries {
     requireKept("UUID", String.valueOf(before.uuid()), String.valueOf(after.uuid()));
     requireKept("location", before.location(), after.location());
     return new Step(Optional.of(before), after);
+  }
+
+  private static void requireKept(String what, String before, String after) {
+    if (!before.equals(after)) {
+      throw Refusal.of(CommonCode.FORBIDDEN, "A table's %s cannot be changed.", what)
+          .next("Create another table instead.");
+    }
   }
 
   /// A version cannot be lowered, so it is set from the start.

@@ -52,17 +52,20 @@ public final class ViewEntries extends Entries {
                     change.updates().forEach(update -> update.applyTo(view));
                     return view.build();
                   });
-          requireKept("location", before.location(), after.location());
+
           return after.changes().isEmpty()
               ? before
-              : write(
-                  change.name(), Optional.ofNullable(before.metadataFileLocation()), after, moves);
+              : write(change.name(), Optional.of(before), after, moves);
         });
   }
 
+  /// A view can move to an unused folder, as it has no file but its metadata. Trino moves one
+  /// whenever it replaces it.
   private ViewMetadata write(
-      TableName name, Optional<String> from, ViewMetadata view, List<Move> moves) {
-    Storage home = home(from, view.location());
+      TableName name, Optional<ViewMetadata> before, ViewMetadata view, List<Move> moves) {
+    Optional<String> from = before.map(ViewMetadata::metadataFileLocation);
+    boolean isMoved = before.filter(old -> !old.location().equals(view.location())).isPresent();
+    Storage home = isMoved ? owner.homes().unused(view.location()) : home(from, view.location());
     Homes.requireInside(home, view.properties());
     String file = nextFile(home, view.properties(), from);
     ViewMetadata stored =

@@ -12,8 +12,11 @@ import dev.weir.access.audit.AuditTable;
 import dev.weir.catalog.CatalogSite.Response;
 import dev.weir.catalog.CatalogSite.Visitor;
 import dev.weir.testing.Agent;
+import dev.weir.testing.WeirProcess;
+import dev.weir.tool.Caller;
 import dev.weir.tool.Json;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -208,6 +211,66 @@ class CatalogAccessTest {
   }
 
   @Test
+  void anAttachedCatalogIsNotPassedOn(@TempDir Path other) throws IOException {
+    try (CatalogSite attaching = new CatalogSite(other, Map.of())) {
+      Path secret =
+          Files.writeString(other.resolve("secret"), site.member("service", Role.READER).token());
+      WeirProcess.Finished attach =
+          WeirProcess.runHere(
+              "attach",
+              "-w",
+              other,
+              site.uri(),
+              "--database",
+              "theirs",
+              "--warehouse",
+              site.database,
+              "--client-id",
+              "service",
+              "--secret-file",
+              secret,
+              "--token-url",
+              site.uri() + IcebergApi.TOKENS);
+      assertThat(attach.status()).as(attach.err()).isZero();
+      String attached = attaching.weir.weir().lakehouse().named(Caller.OWNER, "theirs").id();
+
+      assertThat(CatalogRoutes.ALL)
+          .allSatisfy(
+              route ->
+                  assertThat(attempt(attaching, route, attaching.writer.token(), attached).status())
+                      .isEqualTo(406));
+      assertThat(attaching.setup("duckdb"))
+          .contains("ATTACH '" + attaching.database + "'", "ENDPOINT '" + attaching.uri() + "'");
+    }
+  }
+
+  @Test
+  void aWrongSecretIsRecordedButNotKept(@TempDir Path other) throws IOException {
+    try (CatalogSite fresh = new CatalogSite(other, Map.of())) {
+      assertThat(
+              fresh
+                  .send(
+                      "POST",
+                      IcebergApi.TOKENS,
+                      "",
+                      "grant_type=client_credentials&client_id=a&client_secret=guessed")
+                  .status())
+          .isEqualTo(401);
+
+      assertThat(fresh.weir.weir().audit().table().find(by("guest")))
+          .singleElement()
+          .asString()
+          .contains("invalid_client")
+          .doesNotContain("guessed");
+    }
+  }
+
+  private static AuditTable.Search by(String caller) {
+    return new AuditTable.Search(
+        Instant.EPOCH, Optional.of(caller), Optional.empty(), Optional.empty(), false, 10);
+  }
+
+  @Test
   void aTeamSeesOnlyWhatIsSharedWithIt() {
     RESTCatalog theirs = site.client(Map.of("token", partner.token()));
 
@@ -379,19 +442,7 @@ class CatalogAccessTest {
     audited.get("/namespaces/main/tables/open").ok();
     assertThat(audited.send("DELETE", "/namespaces/main/tables/open").status()).isEqualTo(403);
 
-    assertThat(
-            site.weir
-                .weir()
-                .audit()
-                .table()
-                .find(
-                    new AuditTable.Search(
-                        Instant.EPOCH,
-                        Optional.of("audited"),
-                        Optional.empty(),
-                        Optional.empty(),
-                        false,
-                        10)))
+    assertThat(site.weir.weir().audit().table().find(by("audited")))
         .map(
             record ->
                 String.join(

@@ -50,6 +50,20 @@ final class CatalogSite implements AutoCloseable {
   static final JsonNode COLUMNS_JSON =
       Json.MAPPER.readTree(org.apache.iceberg.SchemaParser.toJson(COLUMNS));
 
+  /// The environment of an engine, in which only vended credentials can work.
+  static final Map<String, String> NO_AWS_ACCOUNT =
+      Map.of(
+          "AWS_EC2_METADATA_DISABLED",
+          "true",
+          "AWS_REGION",
+          "us-east-1",
+          "AWS_ACCESS_KEY_ID",
+          "dummy",
+          "AWS_SECRET_ACCESS_KEY",
+          "dummy",
+          "AWS_ENDPOINT_URL",
+          "http://127.0.0.1:9");
+
   record Response(int status, String body) {
     JsonNode json() {
       return Json.MAPPER.readTree(body);
@@ -107,11 +121,13 @@ final class CatalogSite implements AutoCloseable {
   private final AtomicReference<Instant> now = new AtomicReference<>(Instant.now());
   private final HttpClient http =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+  private final Map<String, String> settings;
   private final HttpDoor door;
   private final List<RESTCatalog> clients = new ArrayList<>();
 
   /// Uses the folder's database `lake`, which is made if need be.
   CatalogSite(Path folder, Map<String, String> settings) {
+    this.settings = Map.copyOf(settings);
     Map<String, String> all = new HashMap<>(settings);
     all.put("port", "0");
     weir = new TestWeir(folder, all, now::get);
@@ -214,9 +230,12 @@ final class CatalogSite implements AutoCloseable {
 
   /// What `weir connect` prints for an engine.
   String setup(String engine) {
-    WeirProcess.Finished connect =
-        WeirProcess.runHere(
-            "connect", engine, "-w", weir.weir().workspace().root(), "--port", door.port());
+    List<Object> words =
+        new ArrayList<>(
+            List.of(
+                "connect", engine, "-w", weir.weir().workspace().root(), "--port", door.port()));
+    settings.forEach((name, value) -> words.add("--" + name.replace('_', '-') + "=" + value));
+    WeirProcess.Finished connect = WeirProcess.runHere(words.toArray());
     assertThat(connect.status()).as(connect.err()).isZero();
     return connect.out();
   }

@@ -10,9 +10,11 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Streams;
 import dev.weir.catalog.CatalogSite.Visitor;
 import dev.weir.testing.Agent;
+import dev.weir.testing.WeirProcess;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -309,6 +311,45 @@ class IcebergApiTest {
 
       assertThat(files("busy")).containsExactlyInAnyOrderElementsOf(appended);
     }
+  }
+
+  @Test
+  void loadsAndAnEnginesCommitsAtOnceLoseNothing() throws IOException {
+    Path csv = Files.writeString(folder.resolve("one.csv"), "id\n1\n");
+    client.createTable(
+        id("mixed"),
+        COLUMNS,
+        PartitionSpec.unpartitioned(),
+        Map.of("commit.retry.num-retries", "0"));
+
+    List<Boolean> landed =
+        together(
+            8,
+            number -> {
+              if (number % 2 == 0) {
+                return WeirProcess.runHere(
+                            "load",
+                            "-w",
+                            folder,
+                            csv,
+                            "--database",
+                            "lake",
+                            "--table",
+                            "main.mixed",
+                            "--append")
+                        .status()
+                    == 0;
+              }
+              Table table = client.loadTable(id("mixed"));
+              DataFile file = file(table);
+              while (!append(table, file)) {
+                table.refresh();
+              }
+              return true;
+            });
+
+    assertThat(landed).containsOnly(true);
+    assertThat(files("mixed")).hasSize(8);
   }
 
   private static boolean append(Table table, DataFile file) {

@@ -24,6 +24,7 @@ import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.exceptions.BadRequestException;
 import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.rest.RESTCatalog;
+import org.apache.iceberg.view.View;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -256,6 +257,29 @@ class LocationsTest {
         .isInstanceOf(ForbiddenException.class)
         .hasMessageContaining("data file");
     assertThat(load("own")).isEqualTo(before);
+  }
+
+  @Test
+  void aViewMovesOnlyToAnUnusedFolder() {
+    View view =
+        client
+            .buildView(TableIdentifier.of("main", "moving"))
+            .withSchema(COLUMNS)
+            .withDefaultNamespace(Namespace.of("main"))
+            .withQuery("trino", "SELECT 1")
+            .create();
+
+    view.updateLocation().setLocation(site.root + "/moved").commit();
+
+    assertThat(
+            writer.get("/namespaces/main/views/moving").ok().path("metadata-location").asString())
+        .startsWith(site.root + "/moved/metadata/00001-");
+    assertThat(List.of("OUT", "ROOT/own", "ROOT/own/inner"))
+        .allSatisfy(
+            location ->
+                assertThatThrownBy(
+                        () -> view.updateLocation().setLocation(expand(location)).commit())
+                    .isInstanceOf(ForbiddenException.class));
   }
 
   @Test

@@ -1,7 +1,7 @@
 package dev.weir.catalog;
-import static org.assertj.core.api.Assertions.assertThatCode;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.access.Role;
@@ -63,23 +63,8 @@ class PyIcebergClientIT {
     ProcessBuilder python =
         new ProcessBuilder(PYTHON, "-X", "utf8", "-c", PRELUDE + setup + script);
     python.command().addAll(List.of(arguments));
-    // The keys are no account's, so only vended ones can work.
-    python
-        .environment()
-        .putAll(
-            Map.of(
-                "WEIR_KEY",
-                key,
-                "AWS_EC2_METADATA_DISABLED",
-                "true",
-                "AWS_REGION",
-                "us-east-1",
-                "AWS_ACCESS_KEY_ID",
-                "dummy",
-                "AWS_SECRET_ACCESS_KEY",
-                "dummy",
-                "AWS_ENDPOINT_URL",
-                "http://127.0.0.1:9"));
+    python.environment().putAll(CatalogSite.NO_AWS_ACCOUNT);
+    python.environment().put("WEIR_KEY", key);
     WeirProcess.Finished finished = WeirProcess.finish(python);
     assertThat(finished.status()).as(finished.err()).isZero();
     return finished.out().lines().toList();

@@ -50,8 +50,8 @@ final class Spark implements AutoCloseable {
   private final Process process;
   private final Path log;
 
-  /// `settings` are as in `spark-defaults.conf`.
-  Spark(Path folder, String settings, String key) throws IOException {
+  /// `settings` are as in `spark-defaults.conf`, and `keys` the variables that they name.
+  Spark(Path folder, String settings, Map<String, String> keys) throws IOException {
     Files.writeString(folder.resolve("spark-defaults.conf"), QUIET_AND_LOCAL + settings);
     List<String> command =
         new ArrayList<>(
@@ -79,16 +79,9 @@ final class Spark implements AutoCloseable {
     log = folder.resolve("spark.log");
     ProcessBuilder spark =
         new ProcessBuilder(command).directory(folder.toFile()).redirectError(log.toFile());
-    spark
-        .environment()
-        .putAll(
-            Map.of(
-                "WEIR_KEY",
-                key,
-                "SPARK_LOCAL_IP",
-                "127.0.0.1",
-                "AWS_EC2_METADATA_DISABLED",
-                "true"));
+    spark.environment().putAll(keys);
+    spark.environment().putAll(CatalogSite.NO_AWS_ACCOUNT);
+    spark.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
     process = spark.start();
   }
 

@@ -3,6 +3,7 @@ package dev.weir.catalog;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.weir.testing.SeaweedFs;
 import dev.weir.testing.WeirProcess;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -21,16 +22,24 @@ import org.junit.jupiter.params.provider.CsvSource;
 class SparkIT {
   @TempDir static Path folder;
   private static CatalogSite site;
+  private static CatalogSite remote;
   private static Spark spark;
 
   @BeforeAll
   static void start() throws IOException {
     site = new CatalogSite(Files.createDirectory(folder.resolve("workspace")), Map.of());
+    remote =
+        new CatalogSite(
+            Files.createDirectory(folder.resolve("remote")), SeaweedFs.shared().settings("spark"));
     spark =
         new Spark(
             Files.createDirectory(folder.resolve("spark")),
-            site.setup("spark"),
-            site.writer.token());
+            site.setup("spark")
+                + remote
+                    .setup("spark")
+                    .replace("catalog.weir", "catalog.remote")
+                    .replace("WEIR_KEY", "REMOTE_KEY"),
+            Map.of("WEIR_KEY", site.writer.token(), "REMOTE_KEY", remote.writer.token()));
     spark.run("CREATE NAMESPACE weir.sales.europe");
     spark.run("USE weir.sales.europe");
   }
@@ -39,6 +48,7 @@ class SparkIT {
   static void stop() throws IOException {
     spark.close();
     site.close();
+    remote.close();
   }
 
   @CanIgnoreReturnValue
@@ -113,6 +123,21 @@ class SparkIT {
         .hasSize(1)
         .doesNotContain(snapshot);
     assertThat(compare(table)).containsExactlyInAnyOrderElementsOf(rows);
+  }
+
+  @Test
+  void onS3SparkWritesWithVendedCredentials() throws IOException {
+    spark.run("CREATE NAMESPACE remote.main");
+    spark.run(
+        """
+        CREATE TABLE remote.main.numbers PARTITIONED BY (odd)
+        TBLPROPERTIES ('write.delete.mode' = 'merge-on-read') AS SELECT id, id % 2 AS odd FROM range(5)
+        """);
+    spark.run("DELETE FROM remote.main.numbers WHERE id IN (1, 2)");
+
+    assertThat(remote.rows("main", "numbers"))
+        .containsExactlyInAnyOrder("0|0", "3|1", "4|0")
+        .containsExactlyInAnyOrderElementsOf(spark.run("SELECT * FROM remote.main.numbers"));
   }
 
   @Test
