@@ -15,12 +15,7 @@ final class Cell {
     /// A string of JSON or of a database, which can be a date but is never a number.
     STRING,
     /// A number or boolean that a program wrote, always with a decimal point.
-    LITERAL;
-
-    /// Whether a person may have typed it.
-    boolean isTyped() {
-      return this == UNTYPED || this == QUOTED;
-    }
+    LITERAL
   }
 
   private final Shape shape = new Shape();
@@ -106,15 +101,34 @@ final class Cell {
   }
 
   /// Joins accents to their letters, which macOS stores apart, so that equal words are equal text.
-  void compose() {
+  ///
+  /// Returns whether there were any.
+  @CanIgnoreReturnValue
+  boolean compose() {
     for (int index = start; index < end; index++) {
       char character = chars[index];
       if (character >= '\u0300'
           && (character <= '\u036F' || character == '\u3099' || character == '\u309A')) {
         set(Normalizer.normalize(text(), Normalizer.Form.NFC), syntax);
-        return;
+        return true;
       }
     }
+    return false;
+  }
+
+  /// Gives a standard number a point for its decimal mark, and drops the marks between thousands.
+  void respellNumber() {
+    int point = end - shape().scale() - 1;
+    int to = start;
+    for (int from = start; from < end; from++) {
+      if (from == point) {
+        chars[to++] = '.';
+      } else if (chars[from] != '.' && chars[from] != ',') {
+        chars[to++] = chars[from];
+      }
+    }
+    end = to;
+    isShaped = false;
   }
 
   Shape shape() {

@@ -6,7 +6,6 @@ import dev.weir.lakehouse.load.Reading.DateOrder;
 import dev.weir.lakehouse.load.Reading.DecimalMark;
 import dev.weir.lakehouse.scan.DuckTypes;
 import java.math.BigDecimal;
-import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
@@ -25,8 +24,8 @@ import org.jspecify.annotations.Nullable;
 record Cells(Type type, DecimalMark mark, DateOrder order, String unit) {
   private static final Pattern ERROR =
       Pattern.compile("#(DIV/0!|VALUE!|REF!|NAME\\?|NUM!|NULL!|SPILL!|CALC!|ERROR!)");
-  private static final Pattern SERIAL = Pattern.compile("[1-9]\\d{4}");
-  private static final LocalDate DAY_ZERO = LocalDate.of(1899, 12, 30);
+  private static final Pattern SERIAL = Pattern.compile("[1-9]\\d{4}(\\.\\d+)?");
+
   private static final int DIGITS_OF_DOUBLE = 15;
   private static final Set<String> MISSING =
       Set.of("", "NA", "N/A", "n/a", "#N/A", "NULL", "null", "None", "\\N");
@@ -68,14 +67,22 @@ record Cells(Type type, DecimalMark mark, DateOrder order, String unit) {
     return text.startsWith("#") && ERROR.matcher(text).matches();
   }
 
-  /// From a spreadsheet's count of days, in its usual date system. Null for anything else.
-  static @Nullable String dateOfSerial(String text) {
-    return SERIAL.matcher(text).matches()
-        ? DAY_ZERO.plusDays(Long.parseLong(text)).toString()
+  /// Whether it may be a spreadsheet's count of days, for a year from 1927 to 2173.
+  static boolean isSerial(String text) {
+    return SERIAL.matcher(text).matches();
+  }
+
+  /// In the usual date system. Null if it does not fit.
+  @Nullable String standardOfSerial(String text) {
+    return type.typeId() == Type.TypeID.DATE || type.typeId() == Type.TypeID.TIMESTAMP
+        ? new CellFormat(CellFormat.Kind.DATE, 0)
+            .spell(new BigDecimal(text), false)
+            .map(this::moment)
+            .orElse(null)
         : null;
   }
 
-  /// Whether a value of this shape surely fits, with no more change than a point for its comma.
+  /// Whether a value of this shape surely fits, with no change but to its marks.
   boolean takesAsItStands(Shape shape, Cell.Syntax syntax) {
     return switch (shape.kind()) {
       case OTHER -> false;

@@ -30,7 +30,7 @@ final class ColumnSurvey {
   private static final Pattern SHORT_YEAR =
       Pattern.compile("\\d\\d?([-/.])(\\d\\d?|\\p{Alpha}{3})\\1\\d\\d( .*)?");
   private static final Pattern NAME_OF_DATE =
-      Pattern.compile("(?i)(.*[ _])?(date|datum|day)|date[ _].*");
+      Pattern.compile("(?i)(.*[ _])?(date|datum|day|at|datetime|timestamp)|date[ _].*");
 
   private record Example(long line, String text) {}
 
@@ -44,6 +44,9 @@ final class ColumnSurvey {
   private final BitSet shapes = new BitSet();
 
   private final Set<String> remembered = new HashSet<>();
+  private final List<Cell> examples = new ArrayList<>();
+  private boolean isAllStandard = true;
+  private boolean isTidy = true;
   private String unit = "";
   private boolean hasBareNumbers;
   private boolean isAllSerials = true;
@@ -73,16 +76,22 @@ final class ColumnSurvey {
 
   void add(Cell cell, long line) {
     hasCells = true;
+    if (cell.strip()) {
+      isTidy = false;
+    }
     if (firstText != null) {
+      isTidy = isTidy && !cell.compose();
       if (seenAfterText < GLANCE) {
         seenAfterText++;
         dataAfterText += isData(cell.text()) ? 1 : 0;
       }
       return;
     }
-    cell.strip();
     int key = cell.shape().key();
-    if (key >= 0) {
+    if (key < 0) {
+      isAllStandard = false;
+      isTidy = isTidy && !cell.compose();
+    } else {
       int seen =
           3 * key
               + switch (cell.syntax()) {
@@ -90,10 +99,12 @@ final class ColumnSurvey {
                 case STRING -> 1;
                 case LITERAL -> 2;
               };
-      if (shapes.get(seen)) {
+      if (!shapes.get(seen)) {
+        examples.add(new Cell().set(cell.text(), cell.syntax()));
+        shapes.set(seen);
+      } else if (cell.shape().isSafeAsDouble()) {
         return;
       }
-      shapes.set(seen);
     }
     String text = cell.text();
     if (!Cells.isMissing(text) && !(hasDates && remembered.contains(text))) {
@@ -105,7 +116,7 @@ final class ColumnSurvey {
     if (syntax == Cell.Syntax.STRING) {
       numbers.clear();
     }
-    isAllSerials = isAllSerials && Cells.dateOfSerial(text) != null;
+    isAllSerials = isAllSerials && Cells.isSerial(text);
     isBoolean =
         isBoolean
             && syntax != Cell.Syntax.STRING
@@ -128,9 +139,11 @@ final class ColumnSurvey {
   private void addNumber(String text, Cell.Syntax syntax, long line) {
     Measure measure = Measure.of(text);
     hasBareNumbers |= measure.unit().isEmpty() && !text.equals("0");
-    unit = unit.isEmpty() ? measure.unit() : unit;
-    if (!(measure.unit().isEmpty() || measure.unit().equals(unit))
-        || (hasBareNumbers && unit.equals(Measure.PERCENT))) {
+    String common = unit.isEmpty() ? measure.unit() : unit;
+    if (hasBareNumbers && common.equals(Measure.PERCENT)) {
+      numbers.clear();
+      unit = "";
+    } else if (!measure.unit().isEmpty() && !measure.unit().equals(common)) {
       numbers.clear();
     }
     for (int index = numbers.size() - 1; index >= 0; index--) {
@@ -138,6 +151,7 @@ final class ColumnSurvey {
         numbers.remove(index);
       }
     }
+    unit = numbers.isEmpty() ? unit : common;
     if (numbers.size() > 1
         && openNumber == null
         && syntax != Cell.Syntax.LITERAL
@@ -170,6 +184,16 @@ final class ColumnSurvey {
 
   boolean hasCells() {
     return hasCells;
+  }
+
+  /// No value has spaces around it, or loose accents.
+  boolean isTidy() {
+    return isTidy;
+  }
+
+  /// One value of each [Shape], if all values have one.
+  Optional<List<Cell>> examplesOfAll() {
+    return isAllStandard && firstText == null ? Optional.of(examples) : Optional.empty();
   }
 
   boolean hasUnit() {
@@ -227,7 +251,6 @@ final class ColumnSurvey {
     }
     boolean dropsUnit =
         !type.equals(TEXT)
-            && !numbers.isEmpty()
             && !unit.isEmpty()
             && (!hasWordForUnit || basis == TextColumn.Basis.STATED);
     if (dropsUnit) {
@@ -236,23 +259,15 @@ final class ColumnSurvey {
               ? "'%s' holds fractions: 12%% is 0.12.".formatted(name)
               : "'%s' is in %s.".formatted(name, unit));
     }
-    return new Cells(
-        type,
-        mark,
-        order,
-        dropsUnit || (firstText != null && !type.equals(TEXT) && Measure.isSymbol(unit))
-            ? unit
-            : "");
+    return new Cells(type, mark, order, dropsUnit ? unit : "");
   }
 
   private Optional<String> explain(String name, Type type) {
     if (firstText == null) {
-      return isAllSerials
-              && type.equals(Types.LongType.get())
-              && NAME_OF_DATE.matcher(name).matches()
+      return isAllSerials && values > 0 && NAME_OF_DATE.matcher(name).matches()
           ? Optional.of(
-              "'%s' holds numbers. If they are a spreadsheet's dates, give --type '%s=date'."
-                  .formatted(name, name))
+              "'%s' holds numbers. If they are a spreadsheet's dates, give --type '%s=%s'."
+                  .formatted(name, name, type.equals(Types.LongType.get()) ? "date" : "timestamp"))
           : Optional.empty();
     }
     String example = TextSource.excerpt(firstText.text);

@@ -51,7 +51,7 @@ record InputBytes(Path file) {
     return copy;
   }
 
-  private boolean isGzipped() {
+  boolean isGzipped() {
     return MoreFiles.getFileExtension(file).equalsIgnoreCase("gz");
   }
 }

@@ -20,6 +20,7 @@ import tools.jackson.core.JacksonException;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
+import tools.jackson.core.json.JsonReadFeature;
 
 /// The objects of a JSON array, or of JSON lines. Numbers keep the digits they were written with,
 /// and an object or array inside a row becomes its JSON text.
@@ -43,7 +44,12 @@ final class JsonRecords implements Records {
   private @Nullable String holder;
 
   JsonRecords(InputBytes bytes, Progress progress) throws IOException {
-    parser = Json.MAPPER.createParser(bytes.open(progress));
+    // Python writes NaN and Infinity, which JSON has not.
+    parser =
+        Json.MAPPER
+            .reader()
+            .with(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS)
+            .createParser(bytes.open(progress));
     mayBeDocument = bytes.ending().equals("json");
   }
 

@@ -36,7 +36,7 @@ record Layout(
     boolean quotesEverything,
     boolean isPadded) {
   /// In the order that settles a tie: the comma is the likeliest to be part of a value.
-  private static final String DELIMITERS = "\t;|,";
+  static final String DELIMITERS = "\t;|,";
 
   private static final int ROWS_SEEN = 200;
   private static final int MOST_COLUMNS = 10_000;

@@ -23,6 +23,11 @@ interface Lines extends Closeable {
   /// Where the row starts, from 1.
   long line();
 
+  /// Whether the rows so far are as a [PlainCsv] needs them.
+  default boolean isRegular() {
+    return false;
+  }
+
   default List<String> notes() {
     return List.of();
   }

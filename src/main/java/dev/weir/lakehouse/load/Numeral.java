@@ -38,6 +38,9 @@ record Numeral(String plain, int whole, int scale, boolean hasExponent, boolean 
     if (simple != null) {
       return simple;
     }
+    if (text.isEmpty() || Character.isLetter(text.charAt(0))) {
+      return null;
+    }
     Matcher negative = ACCOUNTING.matcher(text);
     if (negative.matches()) {
       Numeral amount =

@@ -13,6 +13,11 @@ interface Records extends Closeable {
   @FunctionalInterface
   interface Opener {
     Records open(Progress progress) throws IOException;
+
+    /// Known after a whole pass.
+    default Optional<PlainCsv> plain() {
+      return Optional.empty();
+    }
   }
 
   /// Moves to the next row, if there is one.

@@ -5,9 +5,9 @@ import java.time.Year;
 import java.util.stream.DoubleStream;
 
 /// Recognises the standard spellings, which most cells have, without making an object: `-12.50`,
-/// `12,50`, `true`, `2024-02-01` and `2024-02-01 10:00:00.5Z`. DuckDB reads these exactly, once a
-/// comma is a point. Anything else is left to [Numeral] and [Stamp], which also define what these
-/// mean.
+/// `1.234,50`, `true`, `2024-02-01` and `2024-02-01 10:00:00.5Z`. DuckDB reads these exactly, once
+/// a number has a point and no other mark. Anything else is left to [Numeral] and [Stamp], which
+/// also define what these mean.
 final class Shape {
   enum Kind {
     OTHER,
@@ -38,6 +38,7 @@ final class Shape {
   private long digits;
   private boolean isNegative;
   private boolean hasComma;
+  private boolean isGrouped;
 
   void read(char[] text, int start, int end) {
     Kind found;
@@ -73,12 +74,21 @@ final class Shape {
     return hasComma;
   }
 
+  /// Whether it has marks between its thousands, and another before its decimals.
+  boolean isGrouped() {
+    return isGrouped;
+  }
+
+  boolean needsRespelling() {
+    return kind == Kind.NUMBER && (hasComma || isGrouped);
+  }
+
   /// Close to the number, with its mark taken as the decimal one.
   double approximation() {
     return (isNegative ? -digits : digits) / POWERS[scale];
   }
 
-  /// A small number that two cells share only if they ask the same of their column's type, or -1.
+  /// A small number that two cells share only if they are alike in all but their digits, or -1.
   int key() {
     return switch (kind) {
       case OTHER -> -1;
@@ -87,10 +97,16 @@ final class Shape {
       case TIMESTAMP -> 2;
       case UTC_TIMESTAMP -> 3;
       case NUMBER ->
-          whole + scale <= DIGITS_OF_DOUBLE || surelySurvivesDouble()
-              ? FIRST_NUMBER_KEY + (whole * (MOST_DECIMALS + 1) + scale) * 2 + (hasComma ? 1 : 0)
-              : -1;
+          FIRST_NUMBER_KEY
+              + (whole * (MOST_DECIMALS + 1) + scale) * 4
+              + (hasComma ? 1 : 0)
+              + (isGrouped ? 2 : 0);
     };
+  }
+
+  /// False for a number of which a double may not keep every digit.
+  boolean isSafeAsDouble() {
+    return kind != Kind.NUMBER || whole + scale <= DIGITS_OF_DOUBLE || surelySurvivesDouble();
   }
 
   /// Whether some double is clearly within half a unit of the last digit. The fused multiplication
@@ -109,6 +125,7 @@ final class Shape {
     isNegative = text[start] == '-';
     int first = isNegative ? start + 1 : start;
     int mark = end;
+    int groups = 0;
     long value = 0;
     for (int index = first; index < end; index++) {
       char character = text[index];
@@ -117,20 +134,31 @@ final class Shape {
           return Kind.OTHER;
         }
         value = value * 10 + (character - '0');
-      } else if ((character == '.' || character == ',') && mark == end) {
+      } else if ((character == '.' || character == ',')
+          && (mark == end || closesGroup(text, first, mark, index, groups++))) {
         mark = index;
       } else {
         return Kind.OTHER;
       }
     }
-    if (mark == first || mark == end - 1 || (text[first] == '0' && mark - first > 1)) {
+    if (mark == first
+        || mark == end - 1
+        || (groups > 0 && text[mark] == text[mark - 4])
+        || (text[first] == '0' && mark - first > 1)) {
       return Kind.OTHER;
     }
     digits = value;
-    whole = text[first] == '0' ? 0 : mark - first;
+    whole = text[first] == '0' ? 0 : mark - first - groups;
+    isGrouped = groups > 0;
     scale = Math.max(0, end - mark - 1);
     hasComma = mark < end && text[mark] == ',';
     return whole <= MOST_DIGITS && scale <= MOST_DECIMALS ? Kind.NUMBER : Kind.OTHER;
+  }
+
+  /// Whether the mark at `mark`, with the next at `next`, stands between thousands.
+  private static boolean closesGroup(char[] text, int first, int mark, int next, int earlier) {
+    return next - mark == 4
+        && (earlier == 0 ? mark > first && mark - first <= 3 : text[mark] == text[mark - 4]);
   }
 
   private static Kind moment(char[] text, int start, int end) {

@@ -36,6 +36,9 @@ final class Splitter implements Lines {
   private long nextLine = 1;
   private long line;
   private int breaksInQuotes;
+  private boolean isRegular = true;
+  private boolean endsInLineFeeds;
+  private boolean endsInPairs;
 
   Splitter(Reader text, char delimiter) {
     this.text = text;
@@ -52,6 +55,7 @@ final class Splitter implements Lines {
     while (position < limit || !isAtEnd) {
       int after = split();
       if (after != CUT_OFF) {
+        noteEnding(after);
         position = after;
         nextLine += 1 + breaksInQuotes;
         return true;
@@ -59,6 +63,19 @@ final class Splitter implements Lines {
       fill();
     }
     return false;
+  }
+
+  private void noteEnding(int after) {
+    boolean isPair = after - position > 1 && buffer[after - 2] == '\r';
+    endsInPairs |= isPair;
+    endsInLineFeeds |= !isPair && buffer[after - 1] == '\n';
+    isRegular &=
+        breaksInQuotes == 0 && buffer[after - 1] != '\r' && after - position < PlainCsv.LONGEST_ROW;
+  }
+
+  @Override
+  public boolean isRegular() {
+    return isRegular && !(endsInPairs && endsInLineFeeds);
   }
 
   /// Returns where the next row starts.
@@ -124,6 +141,7 @@ final class Splitter implements Lines {
       }
     }
     int end = endOfField(close + 1);
+    isRegular &= inside == start + 1 && end == close + 1;
     if (end > close + 1 && !new String(chars, close + 1, end - close - 1).isBlank()) {
       // Tab-separated files are often written with no quoting, so that a quote is plain text.
       if (delimiter != '\t' || endOfField(inside) < close) {

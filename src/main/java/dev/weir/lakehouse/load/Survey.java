@@ -104,6 +104,10 @@ final class Survey {
     return declared.get(position).isEmpty() && surveys.get(position).isOpen();
   }
 
+  boolean isStandard(TextColumn column) {
+    return column.changesNothingOf(surveys.get(column.position()));
+  }
+
   boolean hasUnit(int index) {
     return surveys.get(positions.get(index)).hasUnit();
   }

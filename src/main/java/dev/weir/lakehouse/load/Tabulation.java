@@ -1,12 +1,14 @@
 package dev.weir.lakehouse.load;
 
 import static dev.weir.tool.CommonCode.INVALID_ARGUMENT;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.lakehouse.load.Cell.Syntax;
 import dev.weir.tool.Progress;
 import dev.weir.tool.Refusal;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -23,6 +25,11 @@ final class Tabulation implements Records.Opener {
   private Set<Long> skipped = Set.of();
   private boolean isJudged;
 
+  /// The file, if its name, size and encoding allow it to be a [PlainCsv].
+  private Optional<InputBytes> file = Optional.empty();
+
+  private Optional<PlainCsv> plain = Optional.empty();
+
   private Tabulation(Lines.Opener opener, Layout layout, Reading reading) {
     this.opener = opener;
     this.layout = layout;
@@ -38,7 +45,15 @@ final class Tabulation implements Records.Opener {
                     new InputStreamReader(bytes.open(progress), reading.encoding().newDecoder()),
                     delimiter);
     Layout layout = Layout.ofText(splitting, reading);
-    return of(splitting.apply(layout.delimiter().orElseThrow()), layout, reading);
+    char delimiter = layout.delimiter().orElseThrow();
+    Tabulation table = of(splitting.apply(delimiter), layout, reading);
+    if (!bytes.isGzipped()
+        && reading.encoding().equals(UTF_8)
+        && Layout.DELIMITERS.indexOf(delimiter) >= 0
+        && Files.size(bytes.file()) <= PlainCsv.MOST_BYTES) {
+      table.file = Optional.of(bytes);
+    }
+    return table;
   }
 
   static Tabulation ofSheet(Lines.Opener sheet, Reading reading) throws IOException {
@@ -65,6 +80,11 @@ final class Tabulation implements Records.Opener {
     return new Pass(progress);
   }
 
+  @Override
+  public Optional<PlainCsv> plain() {
+    return plain;
+  }
+
   private final class Pass implements Records {
     private final Lines lines;
     private final List<String> names = new ArrayList<>(layout.names());
@@ -72,6 +92,7 @@ final class Tabulation implements Records.Opener {
     private final @Nullable Doubts doubts = isJudged ? null : new Doubts(layout, reading);
     private final List<String> notes = new ArrayList<>();
     private long emptyRows;
+    private long fullRows;
 
     Pass(Progress progress) throws IOException {
       lines = opener.open(progress);
@@ -82,6 +103,7 @@ final class Tabulation implements Records.Opener {
       while (nextFilled()) {
         if (skipped.isEmpty() || !skipped.contains(line())) {
           fitWidth();
+          fullRows += lines.size() == names.size() ? 1 : 0;
           if (doubts != null) {
             doubts.see(lines);
           }
@@ -91,8 +113,30 @@ final class Tabulation implements Records.Opener {
       if (doubts != null) {
         doubts.raise(notes::add);
         isJudged = true;
+        plain =
+            file.filter(_ -> isPlain())
+                .map(
+                    bytes ->
+                        new PlainCsv(
+                            bytes,
+                            layout.delimiter().orElseThrow(),
+                            names.size(),
+                            fullRows,
+                            layout.quotesEverything()));
       }
       return false;
+    }
+
+    /// At the end, `line()` is one past the last line, so this holds only if every other is a full
+    /// row.
+    private boolean isPlain() {
+      return lines.isRegular()
+          && layout.headerLine() == 1
+          && reading.lastLine().isEmpty()
+          && !layout.isPadded()
+          && names.size() > 1
+          && fullRows > 0
+          && line() == fullRows + 2;
     }
 
     boolean nextFilled() throws IOException {

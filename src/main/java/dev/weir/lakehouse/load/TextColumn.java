@@ -67,7 +67,7 @@ final class TextColumn {
       return null;
     }
     if (isText) {
-      return basis == Basis.STATED || !cell.syntax().isTyped() ? cell : tidied(cell);
+      return basis == Basis.STATED ? cell : tidied(cell);
     }
     if (cells.type().typeId() == Type.TypeID.BINARY) {
       return cell;
@@ -75,8 +75,8 @@ final class TextColumn {
     cell.strip();
     Shape shape = cell.shape();
     if (cells.takesAsItStands(shape, cell.syntax())) {
-      if (shape.kind() == Shape.Kind.NUMBER && shape.hasComma()) {
-        cell.chars()[cell.end() - shape.scale() - 1] = '.';
+      if (shape.needsRespelling()) {
+        cell.respellNumber();
       }
       return cell;
     }
@@ -86,7 +86,7 @@ final class TextColumn {
 
   private @Nullable Cell tidied(Cell cell) {
     cell.compose();
-    if (cell.syntax() == Cell.Syntax.QUOTED) {
+    if (cell.syntax() != Cell.Syntax.UNTYPED) {
       return cell;
     }
     hasStraySpaces |= cell.strip();
@@ -109,8 +109,8 @@ final class TextColumn {
       return standard;
     }
     standard = cells.standard(text, cell.syntax());
-    if (standard == null && isDate && basis == Basis.STATED) {
-      standard = Cells.dateOfSerial(text);
+    if (standard == null && basis == Basis.STATED && Cells.isSerial(text)) {
+      standard = cells.standardOfSerial(text);
     }
     if (standard == null) {
       throw TextSource.misfit(records.place(), name, text, cells.type());
@@ -131,6 +131,24 @@ final class TextColumn {
       remembered.put(text, standard);
     }
     return standard;
+  }
+
+  /// Whether [#read] would hand on every value that the survey saw just as it is written.
+  boolean changesNothingOf(ColumnSurvey survey) {
+    if (isText) {
+      return basis == Basis.STATED || survey.isTidy();
+    }
+    return survey.isTidy()
+        && survey
+            .examplesOfAll()
+            .filter(
+                examples ->
+                    examples.stream()
+                        .allMatch(
+                            cell ->
+                                !cell.shape().needsRespelling()
+                                    && cells.takesAsItStands(cell.shape(), cell.syntax())))
+            .isPresent();
   }
 
   /// After the last row.

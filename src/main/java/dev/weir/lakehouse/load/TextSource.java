@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.iceberg.types.Type;
@@ -84,6 +85,16 @@ final class TextSource implements Source {
 
   @Override
   public void read(Batches batches) throws IOException, InterruptedException {
+    Optional<PlainCsv> plain =
+        opener.plain().filter(_ -> columns.stream().allMatch(survey::isStandard));
+    if (plain.isPresent()) {
+      batches.accept(plain.get().select(columns, folder), plain.get().rows());
+    } else {
+      spool(batches);
+    }
+  }
+
+  private void spool(Batches batches) throws IOException, InterruptedException {
     try (Records records =
             opener.open(done -> progress.report(SURVEY_SHARE + done * (1 - SURVEY_SHARE)));
         Spool spool = new Spool(folder, columns(), batches)) {

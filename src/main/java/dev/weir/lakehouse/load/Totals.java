@@ -69,12 +69,24 @@ final class Totals {
     /// What `all` was at the latest totals, for a total of several subtotals.
     final Deque<Double> marks = new ArrayDeque<>();
 
+    /// Since the latest total.
     Sum run = new Sum();
+
+    /// Since the latest sure total, with the faint ones taken as data.
+    Sum steady = new Sum();
+
     double faintSum;
     double first = Double.NaN;
     double current;
     long numbers;
     long words;
+
+    boolean isNearSum() {
+      return isNear(current, run.value, ROUNDING)
+          || isNear(current, steady.value, ROUNDING)
+          || isNear(current, all.value, ROUNDING)
+          || isNear(current, all.value + faintSum, ROUNDING);
+    }
   }
 
   private final List<DecimalMark> marks;
@@ -104,10 +116,8 @@ final class Totals {
     boolean isCandidate = followsTotal;
     for (int index = 0; index < columns.length; index++) {
       Column column = columns[index];
-      double number = index < row.size() ? number(row.cell(index), column) : Double.NaN;
-      column.current = number;
-      isCandidate |=
-          isNear(number, column.run.value, ROUNDING) || isNear(number, column.all.value, ROUNDING);
+      column.current = index < row.size() ? number(row.cell(index), column) : Double.NaN;
+      isCandidate |= column.isNearSum();
     }
     latestLine = row.line();
     followsTotal = isCandidate && judge(row);
@@ -126,6 +136,7 @@ final class Totals {
         column.numbers++;
         column.all.add(column.current);
         column.run.add(column.current);
+        column.steady.add(column.current);
       } else if (!row.cell(index).isBlank()) {
         column.words++;
       }
@@ -171,6 +182,7 @@ final class Totals {
     int nearSums = 0;
     int exact = 0;
     int others = 0;
+    boolean spansFaint = false;
     int digits = 0;
     for (int index = 0; index < columns.length; index++) {
       Column column = columns[index];
@@ -181,25 +193,28 @@ final class Totals {
         hasGap |= text.isBlank() ? column.numbers + column.words == rows : column.numbers == rows;
       } else if (isSum(column)) {
         exact++;
+        spansFaint |= column.steady.explains(number) && !column.run.explains(number);
         digits += digits(number);
       } else if (isThirdOfCount(column)) {
         others++;
-      } else if (isNear(number, column.run.value, ROUNDING)
-          || isNear(number, column.all.value, ROUNDING)) {
+      } else if (column.isNearSum()) {
         near++;
-        nearSums += Math.abs(number) != column.run.largest && column.all.addends > 1 ? 1 : 0;
+        nearSums += Math.abs(number) != column.run.largest && column.run.addends > 1 ? 1 : 0;
       } else if (number != 0) {
         others++;
       }
     }
     boolean isRepeat = near > 0 && (hasGap || !sure.isEmpty()) && near >= others;
     boolean isSure =
-        (hasWord && (digits > 1 || exact + nearSums > others || isRepeat))
+        (hasWord && (digits > 1 || exact > others || nearSums >= Math.max(1, others) || isRepeat))
             || (hasGap && digits >= 3)
             || (hasGap && isRepeat && !followsTotal && sure.size() + faint.size() > 1)
             || digits >= SURE_DIGITS + (exact > others ? 0 : 2);
     if (!isSure && (exact == 0 || (exact <= others && !hasGap))) {
       return false;
+    }
+    if (isSure && spansFaint) {
+      faint.tailSet(sure.isEmpty() ? 0L : sure.last()).clear();
     }
     (isSure ? sure : faint).add(row.line());
     faintDigits += digits + (hasGap ? 1 : 0);
@@ -209,7 +224,12 @@ final class Totals {
       if (column.marks.size() > MOST_LEVELS) {
         column.marks.removeLast();
       }
-      column.faintSum += isSure || Double.isNaN(column.current) ? 0 : column.current;
+      if (isSure) {
+        column.steady = new Sum();
+      } else if (!Double.isNaN(column.current)) {
+        column.faintSum += column.current;
+        column.steady.add(column.current);
+      }
     }
     return true;
   }
@@ -218,6 +238,7 @@ final class Totals {
     double number = column.current;
     return !isThirdOfCount(column)
         && (column.run.explains(number)
+            || column.steady.explains(number)
             || column.all.explains(number)
             || (column.faintSum != 0 && isNear(number, column.all.value + column.faintSum, NOISE))
             || (followsTotal
@@ -247,7 +268,9 @@ final class Totals {
     Shape shape = cell.shape();
     // Three digits after a mark may be thousands.
     if (shape.kind() == Shape.Kind.NUMBER
-        && (shape.scale() != 3 || shape.hasComma() == (marks.getFirst() == DecimalMark.COMMA))) {
+        && (shape.scale() != 3
+            || shape.isGrouped()
+            || shape.hasComma() == (marks.getFirst() == DecimalMark.COMMA))) {
       return shape.approximation();
     }
     if (cell.length() > 0) {

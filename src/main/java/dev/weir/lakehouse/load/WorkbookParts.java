@@ -58,6 +58,7 @@ final class WorkbookParts implements Closeable {
   private final ZipFile zip;
   private final Map<String, ZipArchiveEntry> entries = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final Map<String, ZipArchiveEntry> sheets = new HashMap<>();
+  private Optional<ZipArchiveEntry> strings = Optional.empty();
   private boolean hasStyles;
   private boolean asksToCalculate;
 
@@ -118,9 +119,11 @@ final class WorkbookParts implements Closeable {
     String type = attribute(element, "Type");
     String target = attribute(element, "Target");
     hasStyles |= type.endsWith("/styles");
+    String name = target.startsWith("/") ? target : folder + target;
     if (type.endsWith("sheet")) {
-      sheets.put(
-          attribute(element, "Id"), entry(target.startsWith("/") ? target : folder + target));
+      sheets.put(attribute(element, "Id"), entry(name));
+    } else if (type.endsWith("/sharedStrings")) {
+      strings = Optional.ofNullable(entries.get(name));
     }
   }
 
@@ -165,11 +168,18 @@ final class WorkbookParts implements Closeable {
     }
   }
 
-  /// Refuses a sheet whose formulas have no results.
+  /// Refuses a sheet whose formulas have no results, or whose texts are missing. Both would be read
+  /// as empty cells.
   Outline outline(@Nullable String id) {
     Outliner outliner = new Outliner();
     read(sheet(id), outliner);
     outliner.endCell();
+    long[] shared = {0};
+    strings.ifPresent(
+        part -> read(part, element -> shared[0] += element.getLocalName().equals("si") ? 1 : 0));
+    if (outliner.lastString >= shared[0]) {
+      throw unreadable();
+    }
     if (asksToCalculate && outliner.firstFormula != null && !outliner.hasResults) {
       throw uncalculated(outliner.firstFormula);
     }
@@ -188,8 +198,9 @@ final class WorkbookParts implements Closeable {
     long rows;
     @Nullable String firstFormula;
     boolean hasResults;
+    long lastString = -1;
     private String cell = "";
-    private boolean mayBeEmpty;
+    private String type = "";
     private boolean awaitsResult;
 
     @Override
@@ -199,7 +210,7 @@ final class WorkbookParts implements Closeable {
         case "c" -> {
           endCell();
           cell = attribute(element, "r");
-          mayBeEmpty = attribute(element, "t").endsWith("tr");
+          type = attribute(element, "t");
         }
         // Rules of validation and formatting have formulas too, in a namespace of their own.
         case "f" -> {
@@ -209,11 +220,12 @@ final class WorkbookParts implements Closeable {
           }
         }
         case "v" -> {
-          if (awaitsResult) {
-            String result = element.getElementText();
-            awaitsResult = result.isEmpty() && !mayBeEmpty;
-            hasResults |= !result.equals("0");
+          String value = element.getElementText();
+          if (type.equals("s") && !value.isEmpty()) {
+            lastString = Math.max(lastString, Long.parseLong(value));
           }
+          hasResults |= awaitsResult && !value.equals("0");
+          awaitsResult &= value.isEmpty() && !type.equals("str");
         }
         case "is" -> awaitsResult = false;
         case "mergeCell" -> merge(attribute(element, "ref"));

@@ -3,6 +3,7 @@ package dev.weir.datasets.models;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.datasets.template.Datum;
+import dev.weir.testing.DatabaseServer;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

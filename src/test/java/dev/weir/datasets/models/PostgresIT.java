@@ -4,6 +4,7 @@ import static dev.weir.datasets.models.TestProject.lines;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.weir.testing.DatabaseServer;
 import org.junit.jupiter.api.Test;
 
 class PostgresIT extends ServerContract {

@@ -59,6 +59,17 @@ class SeedTest {
   }
 
   @Test
+  void labelsWithUnitsStayTextAndStraySpacesGo() throws Exception {
+    Table seed =
+        project
+            .write("seeds/offers.csv", "label,from,name,name\n10%,1:30 PM, Ann ,x\n")
+            .run("offers");
+
+    assertThat(types(seed)).containsExactly("VARCHAR", "TIME", "VARCHAR", "VARCHAR");
+    assertThat(lines(seed)).containsExactly("10%|13:30:00|Ann|x");
+  }
+
+  @Test
   void declaredColumnsAreCastAndTheRestStayText() throws Exception {
     Table seed =
         project

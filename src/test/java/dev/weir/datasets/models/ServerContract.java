@@ -12,6 +12,7 @@ import dev.weir.datasets.project.FreeText;
 import dev.weir.datasets.template.Datum;
 import dev.weir.table.Table;
 import dev.weir.table.Value;
+import dev.weir.testing.DatabaseServer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

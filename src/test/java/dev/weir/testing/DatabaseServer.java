@@ -1,10 +1,9 @@
-package dev.weir.datasets.models;
+package dev.weir.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.weir.config.Folders;
-import dev.weir.testing.WeirProcess;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -23,8 +22,8 @@ import java.util.Objects;
 import java.util.stream.Stream;
 
 /// A real PostgreSQL or MariaDB on loopback, with a database that the user `ann` may write.
-final class DatabaseServer implements AutoCloseable {
-  static final String PASSWORD = "s3cr:t+/@%";
+public final class DatabaseServer implements AutoCloseable {
+  public static final String PASSWORD = "s3cr:t+/@%";
 
   private final Path folder;
   private final int port;
@@ -54,7 +53,7 @@ final class DatabaseServer implements AutoCloseable {
     }
   }
 
-  static DatabaseServer postgres() throws Exception {
+  public static DatabaseServer postgres() throws Exception {
     Path folder = folder();
     Path bin;
     try (Stream<Path> versions = Files.list(Path.of("/usr/lib/postgresql"))) {
@@ -95,7 +94,7 @@ final class DatabaseServer implements AutoCloseable {
     return server;
   }
 
-  static DatabaseServer mariadb() throws Exception {
+  public static DatabaseServer mariadb() throws Exception {
     Path folder = folder();
     String data = "--datadir=" + folder.resolve("data");
     prepare(
@@ -127,18 +126,18 @@ final class DatabaseServer implements AutoCloseable {
   }
 
   /// As SQLAlchemy writes it.
-  String uri(String password) {
+  public String uri(String password) {
     return scheme.formatted(
         "ann:" + password.replace("%", "%25").replace("@", "%40") + "@127.0.0.1:" + port);
   }
 
-  void execute(String statements) throws SQLException {
+  public void execute(String statements) throws SQLException {
     try (java.sql.Statement statement = admin.createStatement()) {
       statement.execute(statements);
     }
   }
 
-  long number(String query) throws SQLException {
+  public long number(String query) throws SQLException {
     try (java.sql.Statement statement = admin.createStatement();
         ResultSet rows = statement.executeQuery(query)) {
       assertThat(rows.next()).isTrue();
