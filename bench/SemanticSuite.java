@@ -1,185 +1,200 @@
 package bench;
 
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import static java.util.Objects.requireNonNull;
+
 import dev.weir.engine.DuckDb;
 import dev.weir.engine.Sql;
 import dev.weir.mcp.Client;
 import dev.weir.mcp.Era;
 import dev.weir.tool.Json;
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import tools.jackson.core.json.JsonReadFeature;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectReader;
 
-/// Governed questions through each door, beside the same SQL written by hand on a bare DuckDB in
-/// this process.
+/// Governed questions through each door, beside Malloy and beside the same SQL written by hand on a
+/// bare DuckDB in this process. All three read the same files, and must give the same numbers.
 final class SemanticSuite implements Suite {
-  /// A server's first question warms its JVM for the others.
-  private static final int WARM_UPS = 500;
+  private static final int RUNS = Integer.parseInt(System.getenv().getOrDefault("RUNS", "40"));
+  private static final String ONLY = System.getenv().getOrDefault("ONLY", "");
+  private static final int WARM_UPS = 10;
+  private static final Duration PAUSE = Duration.ofSeconds(3);
+  private static final String QUERY = "query_semantic_model";
+  private static final String DISABLED = "--disabled-shortcuts";
 
-  private static final int FEW_WARM_UPS = 10;
-  private static final int RUNS = 60;
+  private static final ObjectReader RELAXED =
+      Json.MAPPER
+          .reader()
+          .withFeatures(
+              JsonReadFeature.ALLOW_SINGLE_QUOTES, JsonReadFeature.ALLOW_UNQUOTED_PROPERTY_NAMES);
 
-  private static final String MODEL =
-      """
-      name: bench
-      description: Generated orders.
-      ai_context: Time, grain, missing values, owner, refresh, classification.
-      datasets:
-        - {name: LINE, source: l.b.lines, description: d, fields: [{name: day, expression: day, description: d}, {name: mode, expression: mode, description: d}]}
-        - {name: CUSTOMER, source: l.b.customers, description: d, primary_key: [id], fields: [{name: nation, expression: nation, description: d}]}
-      relationships:
-        - {name: bought_by, from: LINE, to: CUSTOMER, from_columns: [customer], to_columns: [id]}
-      metrics:
-        - {name: revenue, expression: SUM(LINE.price), description: 'Unit: euro.'}
-      """;
+  /// The peers, on one workload.
+  private record Peers(Connection duckdb, String tables, Process malloy) {
+    List<Double> bySql(Facts.Question question) throws SQLException {
+      try (Statement statement = duckdb.createStatement();
+          ResultSet rows = statement.executeQuery(tables + question.sql())) {
+        List<Double> values = new ArrayList<>();
+        while (rows.next()) {
+          values.add(rows.getDouble(rows.getMetaData().getColumnCount()));
+        }
+        return values;
+      }
+    }
 
-  private record Question(String label, String arguments, String sql) {}
-
-  private static final List<Question> QUESTIONS =
-      List.of(
-          new Question("total", "", "SELECT sum(price) FROM %1$s"),
-          new Question(
-              "by month, filtered",
-              """
-              , "dimensions": [{"field": "LINE.day", "grain": "month"}], "filters": [{"field": "LINE.mode", "op": "=", "value": "m3"}]\
-              """,
-              "SELECT date_trunc('month', day)::DATE, sum(price) FROM %1$s WHERE mode = 'm3' GROUP"
-                  + " BY 1 ORDER BY 1"),
-          new Question(
-              "with a join",
-              """
-              , "dimensions": [{"field": "CUSTOMER.nation"}]\
-              """,
-              "SELECT nation, sum(price) FROM %1$s l LEFT JOIN %2$s c ON l.customer = c.id GROUP BY"
-                  + " 1 ORDER BY 1"));
+    JsonNode byMalloy(Facts.Question question) throws IOException {
+      malloy
+          .outputWriter()
+          .append(Json.MAPPER.writeValueAsString(question.malloy()) + "\n")
+          .flush();
+      return Json.MAPPER.readTree(requireNonNull(malloy.inputReader().readLine(), "Malloy failed"));
+    }
+  }
 
   @Override
   public void run(Bench bench) throws Exception {
-    for (int lines : List.of(1_000, 600_000)) {
+    for (Facts facts : Facts.ALL.stream().filter(each -> each.label().contains(ONLY)).toList()) {
       try (Site site = new Site();
           Connection duckdb = DuckDb.open(Map.of("threads", "2"))) {
         // Weir has this on too.
         DuckDb.execute(duckdb, Sql.of("SET parquet_metadata_cache = true"));
-        String facts =
-            load(
-                site,
-                duckdb,
-                "lines",
-                """
-                SELECT (hash(range) %% %d)::INTEGER AS customer, DATE '2020-01-01' + (hash(range, 1) %% 1500)::INTEGER AS day, 'm' || hash(range, 2) %% 7 AS mode, (hash(range, 3) %% 100000 / 100)::DECIMAL(12, 2) AS price
-                FROM range(%d)\
-                """
-                    .formatted(lines / 40, lines));
-        String customers =
-            load(
-                site,
-                duckdb,
-                "customers",
-                "SELECT range::INTEGER AS id, 'n' || hash(range) %% 25 AS nation FROM range(%d)"
-                    .formatted(lines / 40));
+        String rows = load(site, duckdb, "facts", facts.facts());
+        String members = load(site, duckdb, "members", facts.members());
         site.weir(
             "publish",
-            Files.writeString(site.folder().resolve("model.yaml"), MODEL),
+            Files.writeString(site.folder().resolve("model.yaml"), Facts.MODEL),
             "--database",
             "bench",
             "--namespace",
             "b");
-        try (Client stdio = site.stdio(Era.HANDSHAKE);
-            Client http = site.http(Era.HANDSHAKE)) {
-          String database =
-              stdio.answer("list_databases", Json.object()).at("/databases/0/id").asString();
-          for (Question question : QUESTIONS) {
-            JsonNode arguments =
-                Site.json(
-                    "{\"database\": \"%s\", \"namespace\": [\"b\"], \"model\": \"bench\","
-                        + " \"metrics\": [\"revenue\"]%s}",
-                    database, question.arguments());
-            String label = String.format(Locale.ROOT, "%,d rows, %s", lines, question.label());
-            boolean isFirst = question.equals(QUESTIONS.getFirst());
-            String sql = question.sql().formatted(facts, customers);
-            if (isFirst) {
-              compare(
-                  bench,
-                  label + ", stdio, just started",
-                  FEW_WARM_UPS,
-                  stdio,
-                  arguments,
-                  duckdb,
-                  sql);
-            }
-            int warmUps = isFirst ? WARM_UPS : FEW_WARM_UPS;
-            compare(bench, label + ", stdio", warmUps, stdio, arguments, duckdb, sql);
-            compare(bench, label + ", HTTP", warmUps, http, arguments, duckdb, sql);
-            if (lines > 1_000 && question.equals(QUESTIONS.getLast())) {
-              bench.time(
-                  label + ", weir call",
-                  1,
-                  5,
-                  () -> site.weir("call", "query_semantic_model", arguments));
-            }
-          }
+        Process malloy = startMalloy(site, Facts.MALLOY_MODEL.formatted(rows, members));
+        try {
+          measure(
+              bench,
+              site,
+              facts,
+              new Peers(
+                  duckdb, "WITH f AS (FROM %s), m AS (FROM %s) ".formatted(rows, members), malloy));
+        } finally {
+          malloy.destroy();
         }
       }
     }
   }
 
-  /// Takes turns, so that both see the same state of the machine.
-  private static void compare(
-      Bench bench,
-      String label,
-      int warmUps,
-      Client client,
-      JsonNode arguments,
-      Connection duckdb,
-      String sql)
-      throws Exception {
-    JsonNode rows = client.answer("query_semantic_model", arguments).path("rows");
-    List<BigDecimal> answered =
-        rows.valueStream().map(row -> row.path(row.size() - 1).decimalValue()).toList();
-    if (!answered.equals(lastColumn(duckdb, sql))) {
-      throw new IllegalStateException("The answers differ: " + label);
+  private static void measure(Bench bench, Site site, Facts facts, Peers peers) throws Exception {
+    Facts.Question first = facts.questions().getFirst();
+    try (Client client = site.stdio(Era.HANDSHAKE, DISABLED, "cache,rollups")) {
+      for (Facts.Question question : facts.questions()) {
+        if (question.kind() != Facts.Kind.FOLLOW_UP) {
+          compare(bench, facts.label() + ", new: " + question.label(), client, question, peers);
+        }
+      }
     }
-    double[] weir = new double[RUNS];
-    double[] bare = new double[RUNS];
-    for (int run = -warmUps; run < RUNS; run++) {
-      weir[Math.max(run, 0)] =
-          Timing.millisOf(() -> client.answer("query_semantic_model", arguments));
-      bare[Math.max(run, 0)] = Timing.millisOf(() -> lastColumn(duckdb, sql));
+    try (Client client = site.stdio(Era.HANDSHAKE, DISABLED, "cache")) {
+      client.answer(QUERY, arguments(client, first));
+      Thread.sleep(PAUSE);
+      for (Facts.Question question : facts.questions()) {
+        if (question.kind() == Facts.Kind.FOLLOW_UP) {
+          compare(
+              bench, facts.label() + ", follow-up: " + question.label(), client, question, peers);
+        }
+      }
     }
-    double floor = Timing.of(bare).median();
-    bench.report(
-        label,
-        Timing.of(weir),
-        String.format(
-            Locale.ROOT,
-            "%+.1f ms on a bare DuckDB's %.1f",
-            Timing.of(weir).median() - floor,
-            floor));
+    try (Client stdio = site.stdio(Era.HANDSHAKE, DISABLED, "rollups");
+        Client http = site.http(Era.HANDSHAKE, DISABLED, "rollups")) {
+      compare(bench, facts.label() + ", repeated, stdio", stdio, first, peers);
+      compare(bench, facts.label() + ", repeated, HTTP", http, first, peers);
+      JsonNode arguments = arguments(stdio, first);
+      bench.time(facts.label() + ", weir call", 1, 3, () -> site.weir("call", QUERY, arguments));
+    }
   }
 
-  @CanIgnoreReturnValue
-  private static List<BigDecimal> lastColumn(Connection duckdb, String sql) throws SQLException {
-    try (PreparedStatement statement = duckdb.prepareStatement(sql);
-        ResultSet rows = statement.executeQuery()) {
-      List<BigDecimal> values = new ArrayList<>();
-      while (rows.next()) {
-        values.add(rows.getBigDecimal(rows.getMetaData().getColumnCount()));
-      }
-      return values;
+  /// Takes turns, so that all see the same state of the machine.
+  private static void compare(
+      Bench bench, String label, Client client, Facts.Question question, Peers peers)
+      throws Exception {
+    JsonNode arguments = arguments(client, question);
+    List<Double> answered =
+        client
+            .answer(QUERY, arguments)
+            .path("rows")
+            .valueStream()
+            .map(row -> row.path(row.size() - 1).asDouble())
+            .toList();
+    requireEqual(label, answered, peers.bySql(question));
+    requireEqual(
+        label,
+        answered,
+        peers.byMalloy(question).path("last").valueStream().map(JsonNode::asDouble).toList());
+    double[][] times = new double[3][RUNS];
+    for (int run = -WARM_UPS; run < RUNS; run++) {
+      times[0][Math.max(run, 0)] = Timing.millisOf(() -> client.answer(QUERY, arguments));
+      times[1][Math.max(run, 0)] = Timing.millisOf(() -> peers.bySql(question));
+      times[2][Math.max(run, 0)] = peers.byMalloy(question).path("millis").asDouble();
     }
+    double weir = Timing.of(times[0]).median();
+    double sql = Timing.of(times[1]).median();
+    double malloy = Timing.of(times[2]).median();
+    bench.report(
+        label,
+        Timing.of(times[0]),
+        String.format(
+            Locale.ROOT,
+            "%.2fx SQL's %.1f; %.2fx Malloy's %.1f",
+            sql / weir,
+            sql,
+            malloy / weir,
+            malloy));
+  }
+
+  private static void requireEqual(String label, List<Double> ours, List<Double> theirs) {
+    if (ours.isEmpty()
+        || ours.size() != theirs.size()
+        || IntStream.range(0, ours.size())
+            .anyMatch(row -> Math.abs(ours.get(row) / theirs.get(row) - 1) > 1e-12)) {
+      throw new IllegalStateException("The answers differ: " + label);
+    }
+  }
+
+  private static JsonNode arguments(Client client, Facts.Question question) throws Exception {
+    return RELAXED.readTree(
+        "{database: %s, namespace: ['b'], model: 'bench', %s}"
+            .formatted(
+                client.answer("list_databases", Json.object()).at("/databases/0/id"),
+                question.arguments()));
+  }
+
+  private static Process startMalloy(Site site, String model) throws IOException {
+    Path bench = Bench.ROOT.resolve("bench");
+    Process install =
+        new ProcessBuilder("sh", bench.resolve("peers-env.sh").toString(), "malloy")
+            .redirectError(ProcessBuilder.Redirect.INHERIT)
+            .start();
+    String peers =
+        requireNonNull(install.inputReader().readLine(), "Malloy could not be installed");
+    return new ProcessBuilder(
+            "node",
+            bench.resolve("malloy_peer.mjs").toString(),
+            peers,
+            site.folder().toString(),
+            model)
+        .redirectError(ProcessBuilder.Redirect.INHERIT)
+        .start();
   }
 
   /// Returns the SQL that reads the very files that Weir wrote.
