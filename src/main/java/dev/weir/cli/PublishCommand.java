@@ -4,6 +4,7 @@ import dev.weir.config.Yaml;
 import dev.weir.semantic.Publisher;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -18,12 +19,20 @@ final class PublishCommand extends WeirCommand {
 
   @Mixin PlaceOptions place = new PlaceOptions();
 
+  private Map<String, String> changed = Map.of();
+
+  @Override
+  Map<String, String> changes() {
+    return changed;
+  }
+
   @Override
   void run(Weir weir) throws IOException, InterruptedException {
     JsonNode document = Yaml.read(file);
     PlaceOptions.Place found = place.of(document, weir);
     Publisher.Published published =
         weir.publisher().publish(found.database(), found.namespace(), document);
+    changed = Map.of("model", found.label() + "." + published.name());
     published
         .warnings()
         .forEach(warning -> err().println("Warning: " + TextTable.printable(warning)));

@@ -99,7 +99,8 @@ class CheckTest {
                 "revenue = SUM(SALE.amount)",
                 "numbers = SUM(SALE.number)",
                 "plain = SALE.amount",
-                "most = MAX(SALE.amount)"));
+                "most = MAX(SALE.amount)",
+                "none = SUM(SALE.gone)"));
 
     assertThat(report.path("passed").asBoolean()).isFalse();
     assertThat(found(report, "failures"))
@@ -114,8 +115,11 @@ class CheckTest {
             failure -> assertThat(failure).startsWith("metric: Metric 'plain' is no aggregate"),
             failure -> assertThat(failure).startsWith("metric: Metric 'numbers' fails"));
     assertThat(found(report, "warnings"))
-        .containsExactly("field: Field 'SALE.gone' is NULL in all 6 rows.");
-    assertThat(report.path("totals")).isEqualTo(json("{revenue: 210, most: 60}"));
+        .satisfiesExactly(
+            warning ->
+                assertThat(warning).isEqualTo("field: Field 'SALE.gone' is NULL in all 6 rows."),
+            warning -> assertThat(warning).startsWith("metric: Metric 'none' has no value"));
+    assertThat(report.path("totals")).isEqualTo(json("{revenue: 210, most: 60, none: null}"));
   }
 
   @Test

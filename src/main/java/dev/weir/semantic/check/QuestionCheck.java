@@ -88,6 +88,17 @@ record QuestionCheck(Model model, ModelCheck.Asker asker, Log log) {
         .map(Metric::name)
         .filter(totals::containsKey)
         .forEach(name -> inOrder.put(name, totals.getOrDefault(name, Value.NULL)));
+    inOrder.forEach(
+        (name, total) -> {
+          if (total.isNull()
+              || (total instanceof Value.Real(double number) && !Double.isFinite(number))) {
+            log.warn(
+                Kind.METRIC,
+                "%s has no value over all rows. Look for an empty column, a NaN or a division by"
+                    + " zero.",
+                subject(name));
+          }
+        });
     return inOrder;
   }
 

@@ -82,6 +82,11 @@ record Column(
             && !Words.isPlural(words.last()));
   }
 
+  /// How many whole numbers lie in its range.
+  double span() {
+    return values.greatest() - values.least() + 1;
+  }
+
   boolean isWithin(double least, double greatest) {
     return values.least() >= least && values.greatest() <= greatest;
   }

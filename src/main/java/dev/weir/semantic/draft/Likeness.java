@@ -87,8 +87,12 @@ enum Likeness {
           && column.isNamedAsKey()
           && !isRunTogether(column.subject(), reference.table().subject());
     }
+    // `track_number` counts within an album, where `track_id` refers to a track.
+    String last = column.words().last();
+    boolean mayOnlyCount =
+        column.isWhole() && last.matches("no|nr|num|number") && !last.equals(key.words().last());
     if (this == SAME_AS_TABLE) {
-      return true;
+      return !mayOnlyCount || 2 * column.span() >= key.span();
     }
     if (!target.isPrimary() && !key.isNamedAsKey()) {
       // Two tables that each have a `name` or a `flag` are not related by that.
@@ -97,11 +101,7 @@ enum Likeness {
     if (!column.isWhole() || this == SAME_AS_KEY || this == BY_ROLE) {
       return true;
     }
-    // `line_number` counts lines, where `line_id` refers to one.
-    String last = column.words().last();
-    return last.matches("no|nr|num|number")
-        ? last.equals(key.words().last())
-        : column.isNamedAsKey() || last.equals("via") || this == HOLDS_TABLE;
+    return !mayOnlyCount && (column.isNamedAsKey() || last.equals("via") || this == HOLDS_TABLE);
   }
 
   /// Whether the name leaves little doubt, so that even many orphans do not refute it.

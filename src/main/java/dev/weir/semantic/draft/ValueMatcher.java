@@ -86,7 +86,7 @@ record ValueMatcher(Profiling profiling) {
     }
     return column.isWhole()
         ? isScattered(key)
-            || (span(column) >= SPANNING * span(key)
+            || (column.span() >= SPANNING * key.span()
                 && column.isWithin(key.values().least(), key.values().greatest()))
         : column.values().greatest() >= key.values().least()
             && column.values().least() <= key.values().greatest();
@@ -103,11 +103,7 @@ record ValueMatcher(Profiling profiling) {
   }
 
   private static boolean isScattered(Column column) {
-    return column.values().distinct() <= SCATTERED * span(column);
-  }
-
-  private static double span(Column column) {
-    return column.values().greatest() - column.values().least() + 1;
+    return column.values().distinct() <= SCATTERED * column.span();
   }
 
   /// The columns of each table, in the order of `ends`, which has those of one table together.

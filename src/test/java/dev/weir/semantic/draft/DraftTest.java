@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.collect.Streams;
 import dev.weir.access.Role;
 import dev.weir.config.Yaml;
+import dev.weir.engine.Sql;
 import dev.weir.semantic.draft.Owner.Drafted;
 import dev.weir.testing.Agent;
 import io.trino.tpch.CustomerGenerator;
@@ -24,9 +25,13 @@ import io.trino.tpch.TpchEntity;
 import io.trino.tpch.TpchTable;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.Statement;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.Random;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -219,9 +224,9 @@ class DraftTest {
         id -> row(id, upTo(2), upTo(2), upTo(9), upTo(5), id % 2 == 0 ? "Y" : "N"));
     owner.load(
         "ids.sales",
-        "id,trackid,sales_rep,tenant_id,quantity",
+        "id,trackid,sales_rep,tenant_id,quantity,track_number",
         40,
-        id -> row(id, upTo(40), upTo(9), upTo(3), upTo(4)));
+        id -> row(id, upTo(40), upTo(9), upTo(3), upTo(4), upTo(9)));
 
     Drafted draft = owner.draft("ids");
 
@@ -415,6 +420,33 @@ class DraftTest {
             json(
                 "[['Nord', '2020-02-03', 'v', 't', 90, 2], ['Sud', '2020-02-03', 'v', 't', 120,"
                     + " 4]]"));
+  }
+
+  @Test
+  void membersOfStructsAreFieldsAndListsAreLeftOut() throws Exception {
+    Path file = folder.resolve("nested.parquet");
+    Properties offline = new Properties();
+    offline.setProperty("autoinstall_known_extensions", "false");
+    try (Connection duck = DriverManager.getConnection("jdbc:duckdb:", offline);
+        Statement statement = duck.createStatement()) {
+      statement.execute(
+          "COPY (SELECT id, {'city': 'c' || id % 2} AS address, [id] AS tags FROM range(3) AS ids"
+              + " (id)) TO "
+              + Sql.literal(file.toString()).text());
+    }
+    owner.load("nested.users", file);
+
+    Drafted draft = owner.draft("nested");
+
+    assertThat(
+            owner.rows(
+                draft, "metrics: ['users_count'], dimensions: [{field: 'USERS.address_city'}]"))
+        .isEqualTo(json("[['c0', 2], ['c1', 1]]"));
+    assertThat(draft.notes())
+        .singleElement()
+        .asString()
+        .startsWith("Left out of users")
+        .endsWith("tags.");
   }
 
   @Test
