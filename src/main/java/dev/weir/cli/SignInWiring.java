@@ -36,7 +36,7 @@ final class SignInWiring {
         settings.get(HttpSettings.PUBLIC_URL).stream()
             .flatMap(base -> Stream.of(HttpTransport.PATH, HttpDoor.ADMIN_PATH).map(base::resolve))
             .toList();
-    IssuerTokens issued = new IssuerTokens(weir.store(), settings, endpoints, clock);
+    IssuerTokens issued = new IssuerTokens(weir.store(), weir.audit(), settings, endpoints, clock);
     issued
         .unknownTeams()
         .forEach(

@@ -61,7 +61,11 @@ final class Routes extends HttpServlet {
     if (objection.isPresent()) {
       response.sendError(HttpServletResponse.SC_FORBIDDEN, objection.orElseThrow());
     } else if (!SiteGuard.share(request, response)) {
-      lead(request, response);
+      try {
+        lead(request, response);
+      } catch (Refusal refusal) {
+        RestErrors.send(refusal, response);
+      }
     }
   }
 
@@ -98,12 +102,8 @@ final class Routes extends HttpServlet {
       return;
     }
     if (request.getMethod().equals("POST")) {
-      try {
-        transport.serve(
-            Calls.of(caller.get(), request, response), request, response, HangUps.of(request));
-      } catch (Refusal refusal) {
-        RestErrors.send(refusal, response);
-      }
+      transport.serve(
+          Calls.of(caller.get(), request, response), request, response, HangUps.of(request));
     } else {
       response.setHeader("Allow", "POST");
       response.sendError(

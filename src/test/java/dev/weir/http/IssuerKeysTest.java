@@ -67,6 +67,18 @@ class IssuerKeysTest extends IssuerFixture {
   }
 
   @Test
+  void everyDoorSaysThatTheIssuerIsDown() {
+    serve(Map.of());
+    issuer.close();
+
+    for (String path : List.of("/admin/mcp", "/metrics", "/iceberg/v1/config")) {
+      Site.Response response = holder("{}").visitor().get(path);
+      assertThat(response.status()).as(path).isEqualTo(503);
+      assertThat(response.raw().body()).contains("cannot be reached");
+    }
+  }
+
+  @Test
   void aFailingIssuerIsLeftAloneForFiveSecondsAndThenAskedAgain() {
     serve(Map.of());
     issuer.answerDiscoveryWith(Optional.of("<html>Back soon</html>"));

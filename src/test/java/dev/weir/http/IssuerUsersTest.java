@@ -3,9 +3,13 @@ package dev.weir.http;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.access.AccessLevel;
+import dev.weir.access.Membership;
 import dev.weir.access.Teams;
 import dev.weir.access.Users;
+import dev.weir.testing.Agent;
+import dev.weir.testing.TestWeir;
 import dev.weir.testing.WeirProcess;
+import dev.weir.tool.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.time.Duration;
@@ -14,6 +18,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import tools.jackson.databind.JsonNode;
 
 class IssuerUsersTest extends IssuerFixture {
   private static final String ADMIN =
@@ -156,6 +161,32 @@ class IssuerUsersTest extends IssuerFixture {
     assertThat(holder("{groups: 'leads'}").roles()).containsExactly("default:admin");
     serve(Map.of());
     assertThat(holder("{groups: 'leads'}").roles()).containsExactly("default:reader");
+  }
+
+  @Test
+  void whatASignInChangesIsInTheAuditTrail() {
+    serve(Map.of("oidc_create_users", "true", "oidc_group_roles", "leads=default:admin"));
+    for (String groups : List.of("leads", "leads", "others")) {
+      assertThat(holder("{groups: %s}", groups).ping().status()).isEqualTo(200);
+      site.pass(Duration.ofSeconds(1));
+    }
+    site.close();
+
+    try (TestWeir reopened = new TestWeir(folder)) {
+      List<JsonNode> changes =
+          reopened
+              .weir()
+              .store()
+              .read(
+                  control ->
+                      control.list(
+                          row -> Json.MAPPER.readTree(row.getString(1)),
+                          "SELECT objects FROM audit WHERE action = 'sign_in' ORDER BY id"));
+      assertThat(changes)
+          .containsExactly(
+              Agent.json("{subject: 'someone', %s: 'admin'}", Membership.DEFAULT_TEAM),
+              Agent.json("{%s: 'none'}", Membership.DEFAULT_TEAM));
+    }
   }
 
   @Test

@@ -54,6 +54,15 @@ record GroupSeats(Map<String, Role> roles, Map<String, Raise> raises) {
     return new GroupSeats(newRoles, newRaises);
   }
 
+  /// The role, or "none", in each team where it was another before.
+  Map<String, String> changesFrom(GroupSeats before) {
+    Map<String, String> changes = new TreeMap<>();
+    before.roles.keySet().forEach(team -> changes.put(team, "none"));
+    roles.forEach((team, role) -> changes.put(team, role.label()));
+    changes.keySet().removeIf(team -> roles.get(team) == before.roles.get(team));
+    return changes;
+  }
+
   void save(Transaction control, Caller.User user) {
     Teams.seat(
         control,

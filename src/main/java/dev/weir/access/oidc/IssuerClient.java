@@ -73,6 +73,6 @@ final class IssuerClient {
 
   private static Refusal refusal(String fault) {
     return Refusal.of(AccountCode.ISSUER_UNAVAILABLE, "The sign-in service %s.", fault)
-        .next(" Try again shortly, or tell Weir's operator.");
+        .next("Try again shortly, or tell Weir's operator.");
   }
 }

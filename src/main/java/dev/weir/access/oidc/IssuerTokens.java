@@ -2,28 +2,36 @@ package dev.weir.access.oidc;
 
 import com.google.common.collect.Comparators;
 import dev.weir.access.Role;
+import dev.weir.access.audit.Audit;
+import dev.weir.access.audit.AuditRecord;
 import dev.weir.config.Settings;
 import dev.weir.store.Store;
 import dev.weir.store.Transaction;
 import dev.weir.tool.Caller;
 import java.net.URI;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 
 /// Finds the caller behind an issuer's token, and keeps that user's roles in step with its groups.
 public final class IssuerTokens {
   private final Store store;
+  private final Audit audit;
   private final TokenCheck check;
   private final Identities identities;
   private final boolean createsUsers;
   private final List<GroupRole> groupRoles;
 
   /// Asks nothing of the issuer until a token comes. `endpoints` count as audiences.
-  public IssuerTokens(Store store, Settings settings, List<URI> endpoints, InstantSource clock) {
+  public IssuerTokens(
+      Store store, Audit audit, Settings settings, List<URI> endpoints, InstantSource clock) {
     this.store = store;
+    this.audit = audit;
     check = new TokenCheck(settings, endpoints, clock);
     identities = new Identities(store, settings);
     createsUsers = settings.get(OidcSettings.CREATE_USERS);
@@ -68,27 +76,43 @@ public final class IssuerTokens {
                   link.map(found -> dueSeats(control, found, bearer).isPresent())
                       .orElse(createsUsers));
             });
-    return (seen.needsChange() ? store.write(control -> update(control, bearer)) : seen.link())
-        .map(Identities.Link::user);
+    if (!seen.needsChange()) {
+      return seen.link().map(Identities.Link::user);
+    }
+    long start = System.nanoTime();
+    Map<String, String> changes = new LinkedHashMap<>();
+    Optional<Caller.User> user = store.write(control -> update(control, bearer, changes));
+    if (!changes.isEmpty()) {
+      audit.record(
+          new Audit.Ended(
+              user.orElseThrow(),
+              "http",
+              "sign_in",
+              changes,
+              AuditRecord.OK,
+              OptionalLong.empty(),
+              Duration.ofNanos(System.nanoTime() - start)));
+    }
+    return user;
   }
 
-  private Optional<Identities.Link> update(Transaction control, Bearer bearer) {
+  /// Notes in `changes` the subject of a new user, and the new role in each team where it differs.
+  private Optional<Caller.User> update(
+      Transaction control, Bearer bearer, Map<String, String> changes) {
     if (createsUsers && identities.find(control, bearer.subject()).isEmpty()) {
       identities.link(control, Newcomers.add(control, bearer), bearer.subject());
+      changes.put("subject", bearer.subject());
     }
     Optional<Identities.Link> link = identities.find(control, bearer.subject());
-    link.ifPresent(
-        found ->
-            dueSeats(control, found, bearer)
-                .ifPresent(
-                    seats -> {
-                      seats.save(control, found.user());
-                      control.update(
-                          "UPDATE identities SET groups_as_of = ? WHERE user_id = ?",
-                          bearer.issued(),
-                          found.user().id());
-                    }));
-    return link;
+    Optional<GroupSeats> due = link.flatMap(found -> dueSeats(control, found, bearer));
+    if (due.isPresent()) {
+      Caller.User user = link.orElseThrow().user();
+      changes.putAll(due.get().changesFrom(GroupSeats.of(control, user)));
+      due.get().save(control, user);
+      control.update(
+          "UPDATE identities SET groups_as_of = ? WHERE user_id = ?", bearer.issued(), user.id());
+    }
+    return link.map(Identities.Link::user);
   }
 
   /// What the token makes of the user's roles, if that must be stored. The newest token decides, or
