@@ -13,6 +13,7 @@ import dev.weir.tool.Refusal;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Objects;
+import org.apache.iceberg.exceptions.UnprocessableEntityException;
 import org.apache.iceberg.rest.RESTRequest;
 import org.apache.iceberg.rest.RESTResponse;
 import org.apache.iceberg.rest.RESTSerializers;
@@ -36,7 +37,7 @@ final class Messages {
       T request = Objects.requireNonNull(MAPPER.readValue(body, type), "it is null");
       request.validate();
       return request;
-    } catch (org.apache.iceberg.exceptions.UnprocessableEntityException e) {
+    } catch (UnprocessableEntityException e) {
       throw Refusal.of(CatalogCode.CONTRADICTORY_PROPERTIES, "%s.", e.getMessage());
     } catch (IOException | RuntimeException e) {
       Throwable cause = Throwables.getRootCause(e);

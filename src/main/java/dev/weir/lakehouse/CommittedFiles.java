@@ -19,7 +19,9 @@ import org.apache.iceberg.ManifestContent;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestFiles;
 import org.apache.iceberg.ManifestReader;
+import org.apache.iceberg.PartitionStatisticsFile;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.StatisticsFile;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.exceptions.NotFoundException;
 
@@ -131,9 +133,8 @@ final class CommittedFiles {
 
   private static Set<String> statistics(TableMetadata table) {
     return Stream.concat(
-            table.statisticsFiles().stream().map(org.apache.iceberg.StatisticsFile::path),
-            table.partitionStatisticsFiles().stream()
-                .map(org.apache.iceberg.PartitionStatisticsFile::path))
+            table.statisticsFiles().stream().map(StatisticsFile::path),
+            table.partitionStatisticsFiles().stream().map(PartitionStatisticsFile::path))
         .collect(Collectors.toSet());
   }
 }

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Pattern;
+import org.apache.iceberg.TableMetadata;
 
 /// Where a database's tables and views may keep their files: each in a folder of its own, directly
 /// under the database's location.
@@ -76,6 +77,13 @@ record Homes(Storage database) {
     Storage home = at(database.location() + "/" + folderOf(metadataLocation));
     requireInside(home, "metadata file", metadataLocation);
     return home;
+  }
+
+  /// A stored table's folder. Empty if its metadata names another, which a writer can bring about
+  /// by rewriting the file.
+  Optional<Storage> of(TableMetadata table) {
+    return Optional.of(database.within(table.location()))
+        .filter(home -> isAround(home, table.metadataFileLocation()));
   }
 
   boolean isAround(Storage home, String metadataLocation) {

@@ -12,6 +12,7 @@ import dev.weir.store.Store;
 import dev.weir.tool.Caller;
 import dev.weir.tool.Refusal;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.iceberg.TableMetadata;
@@ -68,15 +69,16 @@ public final class IcebergCatalog {
   /// What the caller needs to reach a table's files: for writing if its role and `most` both allow
   /// that.
   public Vended vend(TableMetadata table, Storage.Access most) {
-    // A writer could have rewritten the location in a stored file. Only a staged table has none.
-    String file = table.metadataFileLocation();
-    String tableLocation = file == null ? table.location() : homes().around(file).location();
+    // A staged table has no file yet, and its location has just been checked.
+    if (table.metadataFileLocation() != null && homes().of(table).isEmpty()) {
+      return new Vended(Map.of(), Map.of());
+    }
     boolean isWriter =
         database.reach() instanceof Reach.Whole(Membership membership)
             && membership.role().includes(Role.WRITER);
     return database
         .storage()
-        .vend(tableLocation, isWriter ? most : Storage.Access.READ, caller.id());
+        .vend(table.location(), isWriter ? most : Storage.Access.READ, caller.id());
   }
 
   Homes homes() {

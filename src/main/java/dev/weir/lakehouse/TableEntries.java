@@ -77,23 +77,28 @@ public final class TableEntries extends Entries {
           .next("Drop it without purging, or remove that property.");
     }
     Homes homes = owner.homes();
-    Storage home = homes.around(table.metadataFileLocation());
-    boolean isFree =
-        owner.write(
-            catalog -> {
-              // The name may have passed to another table meanwhile.
-              if (catalog
-                  .metadataLocation(Catalog.Kind.TABLE, name)
-                  .filter(now -> homes.isAround(home, now))
-                  .isEmpty()) {
-                throw missing(name);
-              }
-              catalog.remove(name);
-              return !homes.isHeld(catalog, home);
-            });
-    if (isFree) {
-      home.deleteUnder(home.location());
-    }
+    Storage home =
+        homes
+            .of(table)
+            .orElseThrow(
+                () ->
+                    Refusal.of(
+                            CommonCode.FORBIDDEN,
+                            "Table '%s' has no folder of its own, so no files are deleted.",
+                            name.dotted())
+                        .next("Drop it without purging."));
+    owner.change(
+        catalog -> {
+          // The name may have passed to another table meanwhile.
+          if (catalog
+              .metadataLocation(Catalog.Kind.TABLE, name)
+              .filter(now -> homes.isAround(home, now))
+              .isEmpty()) {
+            throw missing(name);
+          }
+          catalog.remove(name);
+        });
+    home.deleteUnder(home.location());
   }
 
   /// Makes all of the changes or none, and returns the tables as they are then.

@@ -38,7 +38,10 @@ import java.util.stream.Collectors;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.SchemaParser;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.metrics.MetricsReport;
+import org.apache.iceberg.metrics.MetricsReporter;
 import org.apache.iceberg.rest.RESTCatalog;
 import org.apache.iceberg.types.Types;
 import tools.jackson.databind.JsonNode;
@@ -47,8 +50,7 @@ import tools.jackson.databind.JsonNode;
 final class CatalogSite implements AutoCloseable {
   static final Schema COLUMNS =
       new Schema(Types.NestedField.optional(1, "id", Types.LongType.get()));
-  static final JsonNode COLUMNS_JSON =
-      Json.MAPPER.readTree(org.apache.iceberg.SchemaParser.toJson(COLUMNS));
+  static final JsonNode COLUMNS_JSON = Json.MAPPER.readTree(SchemaParser.toJson(COLUMNS));
 
   /// The environment of an engine, in which only vended credentials can work.
   static final Map<String, String> NO_AWS_ACCOUNT =
@@ -192,9 +194,9 @@ final class CatalogSite implements AutoCloseable {
   }
 
   /// Iceberg's usual reporter logs every commit.
-  public static final class Silent implements org.apache.iceberg.metrics.MetricsReporter {
+  public static final class Silent implements MetricsReporter {
     @Override
-    public void report(org.apache.iceberg.metrics.MetricsReport report) {}
+    public void report(MetricsReport report) {}
   }
 
   /// A file for a table's metadata to list. It is never read as Parquet.

@@ -12,6 +12,8 @@ import dev.weir.catalog.CatalogSite.Visitor;
 import dev.weir.testing.Agent;
 import dev.weir.testing.WeirProcess;
 import java.io.IOException;
+import java.lang.reflect.Field;
+import java.net.Socket;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
@@ -30,6 +32,7 @@ import java.util.stream.Stream;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.BaseTransaction;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.Transaction;
@@ -41,6 +44,8 @@ import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.NamespaceNotEmptyException;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.rest.Endpoint;
 import org.apache.iceberg.rest.RESTCatalog;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.view.View;
@@ -83,8 +88,7 @@ class IcebergApiTest {
   }
 
   private static List<String> files(String name) throws IOException {
-    try (org.apache.iceberg.io.CloseableIterable<org.apache.iceberg.FileScanTask> tasks =
-        client.loadTable(id(name)).newScan().planFiles()) {
+    try (CloseableIterable<FileScanTask> tasks = client.loadTable(id(name)).newScan().planFiles()) {
       return Streams.stream(tasks).map(task -> task.file().location()).toList();
     }
   }
@@ -95,7 +99,7 @@ class IcebergApiTest {
         site.send("GET", "/v1/config?warehouse=" + site.database, "Bearer " + writer.token(), "")
             .ok();
     List<String> known = new ArrayList<>();
-    for (java.lang.reflect.Field field : org.apache.iceberg.rest.Endpoint.class.getFields()) {
+    for (Field field : Endpoint.class.getFields()) {
       known.add(field.get(null).toString());
     }
 
@@ -499,7 +503,7 @@ class IcebergApiTest {
   @Test
   void aBodyPastTheLimitOfSizeOrDepthIsRefused() throws IOException {
     URI server = URI.create(site.uri());
-    try (java.net.Socket socket = new java.net.Socket(server.getHost(), server.getPort())) {
+    try (Socket socket = new Socket(server.getHost(), server.getPort())) {
       socket
           .getOutputStream()
           .write(

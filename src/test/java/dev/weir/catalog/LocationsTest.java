@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.apache.iceberg.DataFile;
+import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
@@ -248,7 +249,7 @@ class LocationsTest {
 
     assertThat(responses).allSatisfy(response -> assertThat(response.error()).startsWith("403"));
     DataFile file =
-        org.apache.iceberg.DataFiles.builder(own.spec())
+        DataFiles.builder(own.spec())
             .withPath(location + ".parquet")
             .withFileSizeInBytes(4)
             .withRecordCount(1)
@@ -280,6 +281,30 @@ class LocationsTest {
                 assertThatThrownBy(
                         () -> view.updateLocation().setLocation(expand(location)).commit())
                     .isInstanceOf(ForbiddenException.class));
+  }
+
+  @Test
+  void aTableWhoseFileWasRewrittenCannotReachAnothersFolder() throws IOException {
+    Path file =
+        PlainFiles.path(
+            writer
+                .createTable("main", "rewritten", site.root + "/rewritten")
+                .ok()
+                .path("metadata-location")
+                .asString());
+    Files.writeString(file, Files.readString(file).replace("/rewritten", "/own-neighbour"));
+
+    assertThat(
+            writer
+                .post(
+                    "/namespaces/main/tables/rewritten",
+                    "{updates: [{action: 'set-properties', updates: {a: 'b'}}]}")
+                .error())
+        .startsWith("403");
+    assertThat(
+            writer.send("DELETE", "/namespaces/main/tables/rewritten?purgeRequested=true").error())
+        .startsWith("403");
+    assertThat(PlainFiles.path(site.root + "/own-neighbour/metadata").toFile().list()).hasSize(1);
   }
 
   @Test

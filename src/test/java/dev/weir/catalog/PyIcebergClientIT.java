@@ -16,6 +16,8 @@ import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.services.s3.S3Client;
 import tools.jackson.databind.JsonNode;
 
 /// Real PyIceberg, set up as `weir connect` says, on Weir's disk and on S3.
@@ -164,6 +166,30 @@ class PyIcebergClientIT {
     }
   }
 
+  @Test
+  void aTableWhoseFileWasRewrittenGetsNoCredentialsForAnothersFolder(@TempDir Path folder)
+      throws Exception {
+    try (CatalogSite site = new CatalogSite(folder, SeaweedFs.shared().settings("rewritten"))) {
+      site.writer.post("/namespaces", "{namespace: ['main']}").ok();
+      JsonNode table = site.writer.createTable("main", "one", site.root + "/one").ok();
+      SeaweedFs.shared()
+          .admin()
+          .putObject(
+              put ->
+                  put.bucket(SeaweedFs.BUCKET)
+                      .key(
+                          URI.create(table.path("metadata-location").asString())
+                              .getPath()
+                              .substring(1)),
+              RequestBody.fromString(table.path("metadata").toString().replace("/one", "/other")));
+
+      assertThat(table.has("storage-credentials")).isTrue();
+      assertThat(site.writer.get("/namespaces/main/tables/one").ok().toString())
+          .contains("/other")
+          .doesNotContain("session-token");
+    }
+  }
+
   private static void put(CatalogSite site, String renewal) throws IOException {
     JsonNode credential =
         site.send("GET", renewal, "Bearer " + site.writer.token(), "")
@@ -171,14 +197,14 @@ class PyIcebergClientIT {
             .at("/storage-credentials/0");
     Map<String, String> keys = new HashMap<>();
     credential.path("config").forEachEntry((key, value) -> keys.put(key, value.asString()));
-    try (software.amazon.awssdk.services.s3.S3Client s3 = SeaweedFs.shared().client(keys)) {
+    try (S3Client s3 = SeaweedFs.shared().client(keys)) {
       s3.putObject(
           put ->
               put.bucket(SeaweedFs.BUCKET)
                   .key(
                       URI.create(credential.path("prefix").asString()).getPath().substring(1)
                           + "/note"),
-          software.amazon.awssdk.core.sync.RequestBody.fromString("x"));
+          RequestBody.fromString("x"));
     }
   }
 }
