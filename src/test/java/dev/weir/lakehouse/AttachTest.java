@@ -17,6 +17,8 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,6 +37,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import tools.jackson.databind.node.ObjectNode;
 
 /// What the real catalog of [AttachedCatalogIT] never does: Polaris's ways, paging, and
 /// misbehaving. Here a script answers, by the REST specification.
@@ -82,8 +85,12 @@ class AttachTest {
               .getOrDefault(
                   exchange.getRequestURI().toString().replace(BASE, ""), _ -> new Reply(404, "{}"))
               .apply(exchange);
-      exchange.sendResponseHeaders(reply.status, 0);
-      exchange.getResponseBody().write(reply.body.getBytes(UTF_8));
+      if (exchange.getRequestMethod().equals("HEAD")) {
+        exchange.sendResponseHeaders(reply.status, -1);
+      } else {
+        exchange.sendResponseHeaders(reply.status, 0);
+        exchange.getResponseBody().write(reply.body.getBytes(UTF_8));
+      }
     }
   }
 
@@ -92,12 +99,32 @@ class AttachTest {
   }
 
   private static Reply table(String location) {
-    Schema schema = new Schema(Types.NestedField.optional(1, "id", Types.LongType.get()));
+    Schema schema =
+        new Schema(
+            Types.NestedField.optional(1, "id", Types.LongType.get()),
+            Types.NestedField.optional(2, "amount", Types.LongType.get()));
     TableMetadata metadata =
         TableMetadata.newTableMetadata(schema, PartitionSpec.unpartitioned(), location, Map.of());
     return ok(
         "{'metadata-location': %s, metadata: %s}",
         location + "/m.json", Json.MAPPER.readTree(TableMetadataParser.toJson(metadata)));
+  }
+
+  /// Adds keys for an S3 that is this same server.
+  private Reply vending(Reply table, String key, Instant expiry) {
+    ObjectNode body = (ObjectNode) Json.MAPPER.readTree(table.body);
+    body.set(
+        "config",
+        Agent.json(
+            "{'s3.endpoint': %s, 's3.path-style-access': 'true', 'client.region': 'us-east-1'}",
+            origin()));
+    body.set(
+        "storage-credentials",
+        Agent.json(
+            "[{prefix: 's3://lake/', config: {'s3.access-key-id': %s, 's3.secret-access-key':"
+                + " 'dummy', 's3.session-token-expires-at-ms': %s}}]",
+            key, Long.toString(expiry.toEpochMilli())));
+    return new Reply(200, body.toString());
   }
 
   private String origin() {
@@ -187,9 +214,48 @@ class AttachTest {
                 : table("s3://lake/t"));
 
     assertThat(weir.owner().ask("describe_table", lake.in("table: 't'")).path("columns"))
-        .hasSize(1);
+        .hasSize(2);
     assertThat(weir.owner().refusal("preview_rows", lake.in("table: 't'")))
         .contains("gives no credentials");
+  }
+
+  @Test
+  void aRememberedAnswerEndsWithTheRightToTheData() throws Exception {
+    Sales lake = attach("");
+    Reply table = table("s3://lake/t");
+    script.put(SHOP + "/tables/t", _ -> vending(table, "dummy", Instant.now().plusSeconds(900)));
+    lake.publish(Caller.OWNER, "t");
+    String question = lake.in("model: 't', metrics: ['total']");
+    weir.owner().ask("query_semantic_model", question);
+
+    script.put(SHOP + "/tables/t", _ -> table);
+
+    assertThat(weir.owner().refusal("query_semantic_model", question))
+        .contains("gives no credentials");
+  }
+
+  @Test
+  void vendedKeysAreRenewedOnceTheyExpire() throws Exception {
+    Sales own = new Sales(weir, folder, "own");
+    own.load("t", Loader.Mode.CREATE, 1, 2);
+    TableMetadata local = own.open().requireTable(TableName.parse("shop.t")).metadata();
+    Reply table =
+        ok(
+            "{'metadata-location': 's3://lake/t/m.json', metadata: %s}",
+            Json.MAPPER.readTree(
+                TableMetadataParser.toJson(local).replace(local.location(), "s3://lake/t")));
+    Iterator<Reply> loads =
+        List.of(
+                vending(table, "expired", Instant.EPOCH),
+                vending(table, "renewed", Instant.now().plusSeconds(900)))
+            .iterator();
+    script.put(SHOP + "/tables/t", _ -> loads.next());
+
+    assertThat(weir.owner().refusal("preview_rows", attach("").in("table: 't'")))
+        .contains("manifests is missing");
+    assertThat(bearers)
+        .anyMatch(header -> header.contains("Credential=renewed/"))
+        .noneMatch(header -> header.contains("expired"));
   }
 
   @Test

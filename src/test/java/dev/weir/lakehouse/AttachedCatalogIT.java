@@ -8,6 +8,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.access.Role;
 import dev.weir.cli.Door;
+import dev.weir.cli.DoorWiring;
+import dev.weir.http.HttpDoor;
 import dev.weir.lakehouse.storage.Transfers;
 import dev.weir.store.Ids;
 import dev.weir.testing.Agent;
@@ -20,8 +22,12 @@ import dev.weir.testing.WeirProcess;
 import dev.weir.tool.Caller;
 import dev.weir.tool.Outcome;
 import java.io.IOException;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +37,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
 
 /// A real Nessie, behind a real Keycloak, as a database. Its rule keeps `shop.salaries` from Bob.
 /// He may write the rest, as this Nessie's keys for a mere reader name a malformed resource.
@@ -188,6 +195,47 @@ class AttachedCatalogIT {
     for (Agent agent : List.of(ana, bob)) {
       assertThat(relay.sent())
           .doesNotContain(Caller.Token.of(agent.call().caller()).orElseThrow().text());
+    }
+  }
+
+  @Test
+  void aSignInOverHttpIsWhatGetsExchanged() throws Exception {
+    Sales lake = attach("signed", "weir", keycloak.secret("weir"), "--exchange");
+    keycloak.admin(
+        "PUT",
+        "/users/"
+            + keycloak.addUser("lake-cy")
+            + "/groups/"
+            + keycloak.create("/groups", "{name: 'lake-readers'}"),
+        "{}");
+    Map<String, String> settings =
+        Map.of(
+            "port",
+            "0",
+            "oidc_issuer",
+            keycloak.issuer(),
+            "oidc_create_users",
+            "true",
+            "oidc_group_roles",
+            "/lake-readers=default:reader");
+    try (TestWeir server = new TestWeir(folder, settings);
+        HttpDoor door = DoorWiring.serveHttp(server.weir(), Instant::now);
+        HttpClient client = HttpClient.newHttpClient()) {
+      JsonNode call =
+          Agent.json(
+              "{jsonrpc: '2.0', id: 1, method: 'tools/call', params: {name: 'preview_rows',"
+                  + " arguments: "
+                  + lake.in("table: 'salaries'")
+                  + "}}");
+      HttpRequest request =
+          HttpRequest.newBuilder(door.endpoint())
+              .header("Content-Type", "application/json")
+              .header("Authorization", "Bearer " + keycloak.token("lake-cy"))
+              .POST(HttpRequest.BodyPublishers.ofString(call.toString()))
+              .build();
+
+      assertThat(client.send(request, HttpResponse.BodyHandlers.ofString()).body())
+          .contains("[[\"50\",\"100\"]]");
     }
   }
 

@@ -18,6 +18,7 @@ import dev.weir.lakehouse.storage.Vended;
 import dev.weir.testing.Relay;
 import dev.weir.testing.SeaweedFs;
 import dev.weir.testing.TestWeir;
+import dev.weir.testing.WeirProcess;
 import dev.weir.tool.Caller;
 import dev.weir.tool.Refusal;
 import java.io.IOException;
@@ -120,7 +121,23 @@ class ObjectStorageIT {
 
   @Test
   void changingTheSettingMovesNothing() throws Exception {
-    start().load("t", CREATE, 1, 2);
+    ProcessBuilder load =
+        new ProcessBuilder(
+            WeirProcess.command(
+                "load",
+                Files.writeString(folder.resolve("t.csv"), "id,amount\n1,2\n"),
+                "-w",
+                folder,
+                "--database",
+                "sales",
+                "--table",
+                "shop.t",
+                "--storage",
+                "s3://lake/" + prefix,
+                "--s3-endpoint",
+                s3.endpoint()));
+    load.environment().putAll(SeaweedFs.ENVIRONMENT);
+    assertThat(WeirProcess.finish(load).err()).isEmpty();
     Sales sales = start("storage", "");
     sales.load("t", APPEND, 2, 3);
 
@@ -131,11 +148,12 @@ class ObjectStorageIT {
   @Test
   void concurrentLoadsLoseNothingAndLeaveNothing() throws Exception {
     Sales sales = start();
-    Transfers.each(List.of(1, 2, 3, 4), 4, id -> sales.load("t", APPEND, id, id + 1));
+    Transfers.each(List.of("t", "u", "v"), 3, table -> sales.load(table, CREATE, 1, 2));
+    Transfers.each(List.of(2, 3, 4), 3, id -> sales.load("t", APPEND, id, id + 1));
 
     assertThat(sales.preview(weir.owner(), "t"))
         .containsExactlyInAnyOrder("1|2", "2|4", "3|6", "4|8");
-    assertThat(s3.keys(prefix)).as("data, manifest, list and metadata of each").hasSize(4 * 4);
+    assertThat(s3.keys(prefix)).as("data, manifest, list and metadata of each").hasSize(6 * 4);
   }
 
   @Test

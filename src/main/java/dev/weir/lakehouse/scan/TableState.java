@@ -52,7 +52,10 @@ public record TableState(
     return new TableState(storage, audience, name, metadata, then, Optional.of(wanted));
   }
 
+  /// Whatever is remembered of the rows is found by this, so it refuses a caller who may not read
+  /// them.
   public String version() {
+    Storage _ = files();
     return audience
         + metadata.metadataFileLocation()
         + "#"
