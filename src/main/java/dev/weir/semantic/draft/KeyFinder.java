@@ -153,9 +153,12 @@ record KeyFinder(Integrity integrity, Profiling profiling, Notes notes) {
     return List.of();
   }
 
-  /// With one warehouse so far, its id tells no rows apart. With a second it will.
+  /// With one year or one warehouse so far, it tells no rows apart. But a join without it would
+  /// match the rows of a second to those of the first.
   private static boolean isPartWithOneValue(Profile table, Column column) {
-    return column.isNamedAsKey()
+    return (column.isNamedAsKey()
+            || column.kind().hasDay()
+            || Role.of(table, column) == Role.PERIOD)
         && table.isAlwaysFilled(column)
         && column.values().distinct() == 1
         && table.columns().indexOf(column) < MOST_PARTS - 1;

@@ -264,6 +264,17 @@ class DraftTest {
   }
 
   @Test
+  void aKeyKeepsThePartThatHasOneValueSoFar() throws Exception {
+    owner.load(
+        "once.targets",
+        "year,month,shop,budget",
+        36,
+        id -> row(2024, 1 + id % 12, "shop " + (id - 1) / 12, upTo(900)));
+
+    assertThat(owner.draft("once").keys()).containsExactly("TARGETS.year+month+shop");
+  }
+
+  @Test
   void saysWhyALikelyRelationshipIsLeftOut() throws Exception {
     owner.load("why.customers", "customer_id,name", 30, id -> row(id == 30 ? 7 : id, "name " + id));
     owner.load("why.products", "product_id,name", 5, id -> row(id, "product " + id));
