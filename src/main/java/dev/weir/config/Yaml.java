@@ -11,6 +11,7 @@ import java.io.InputStream;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Map;
 import java.util.function.Function;
@@ -31,6 +32,7 @@ public final class Yaml {
   private static final int MOST_ALIASES = 10_000;
   private static final int MOST_NODES = 1_000_000;
   private static final int DEEPEST_NESTING = 100;
+  private static final int NEARBY = 200;
 
   private final String file;
   private int nodes;
@@ -63,8 +65,12 @@ public final class Yaml {
       return tree(document.apply(new Load(settings)), 0);
     } catch (MarkedYamlEngineException e) {
       String place = e.getProblemMark().map(Yaml::place).orElse("");
-      throw Refusal.of(
-          INVALID_ARGUMENT, "%s is not valid YAML%s: %s.", file, place, e.getProblem());
+      Refusal refusal =
+          Refusal.of(INVALID_ARGUMENT, "%s is not valid YAML%s: %s.", file, place, e.getProblem());
+      throw e.getProblemMark().filter(Yaml::followsNoBreakSpace).isPresent()
+          ? refusal.next(
+              "There is a no-break space there or just above, where YAML needs a plain one.")
+          : refusal;
     } catch (YamlEngineException e) {
       throw Refusal.of(
           INVALID_ARGUMENT,
@@ -74,6 +80,15 @@ public final class Yaml {
     } catch (StackOverflowError _) {
       throw tooLarge();
     }
+  }
+
+  /// Text that was copied from a web page has them, and they look like any space.
+  private static boolean followsNoBreakSpace(Mark mark) {
+    return Arrays.stream(
+            mark.getBuffer(),
+            Math.max(0, mark.getPointer() - NEARBY),
+            Math.min(mark.getPointer(), mark.getBuffer().length))
+        .anyMatch(character -> character == '\u00A0');
   }
 
   private static String place(Mark mark) {

@@ -38,6 +38,21 @@ class SettingsTest {
   }
 
   @Test
+  void aFileUnderANearNameIsNotPassedOver() throws IOException {
+    Files.writeString(folder.resolve("weir.yaml"), "query_slots: 3");
+
+    assertThatThrownBy(() -> read(Map.of(), Map.of()))
+        .hasMessageContaining("Rename it to weir.yml");
+  }
+
+  @Test
+  void aNoBreakSpaceIsNamed() throws IOException {
+    write("memory:\u00A01GB\nquery_slots: 3");
+
+    assertThatThrownBy(() -> read(Map.of(), Map.of())).hasMessageContaining("no-break space");
+  }
+
+  @Test
   void aFileAsWindowsSavesItReadsTheSame() throws IOException {
     write("\uFEFFmemory: 512 mb\r\nhosts:\r\n  - a\r\n  - b\r\n");
 

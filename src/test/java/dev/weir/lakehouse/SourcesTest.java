@@ -233,6 +233,9 @@ class SourcesTest {
                   + " 2)|day:date|ok:boolean|code:string|raw:binary|mixed:string",
               "2|NULL|5.00|NULL|false||0x|a",
               "9007199254740993|0.30000000000000004|19.99|2024-02-01|true| 007|0x00ff5c|1");
+      statement.executeUpdate("CREATE TABLE typed AS SELECT '01/02/2024' AS day");
+      assertThat(desk.complaint("load", file, "--from=typed", "--type=day=date"))
+          .contains("--date-order");
       desk.output("load", "sqlite:///" + file, "--from=few");
 
       statement.executeUpdate("DELETE FROM \"Order Lines\" WHERE id > 2");

@@ -194,7 +194,7 @@ final class ModelFiles {
   private Declaration declaration(String file, String... ownKeys) throws IOException {
     String stem = file.substring(0, file.lastIndexOf('.'));
     Section yaml = new Section(file, Json.object());
-    for (String ending : List.of(".yaml", ".yml")) {
+    for (String ending : List.of(".YAML", ".YML", ".yaml", ".yml")) {
       if (Files.exists(root.resolve(stem + ending))) {
         yaml = Section.read(root, stem + ending);
       }

@@ -27,6 +27,10 @@ final class ColumnSurvey {
 
   private static final int MOST_REMEMBERED = 4096;
 
+  /// How programs print the odd very small or large double. These can neither overflow nor vanish.
+  private static final Pattern EXPONENTIAL =
+      Pattern.compile("-?[1-9](\\.\\d{1,20})?[eE][-+]\\d\\d?");
+
   private static final Pattern SHORT_YEAR =
       Pattern.compile("\\d\\d?([-/.])(\\d\\d?|\\p{Alpha}{3})\\1\\d\\d( .*)?");
   private static final Pattern NAME_OF_DATE =
@@ -46,6 +50,7 @@ final class ColumnSurvey {
   private final Set<String> remembered = new HashSet<>();
   private final List<Cell> examples = new ArrayList<>();
   private boolean isAllStandard = true;
+  private boolean hasExponents;
   private boolean isTidy = true;
   private String unit = "";
   private boolean hasBareNumbers;
@@ -89,7 +94,8 @@ final class ColumnSurvey {
     }
     int key = cell.shape().key();
     if (key < 0) {
-      isAllStandard = false;
+      isAllStandard = isAllStandard && EXPONENTIAL.matcher(cell.text()).matches();
+      hasExponents = true;
       isTidy = isTidy && !cell.compose();
     } else {
       int seen =
@@ -191,9 +197,13 @@ final class ColumnSurvey {
     return isTidy;
   }
 
-  /// One value of each [Shape], if all values have one.
-  Optional<List<Cell>> examplesOfAll() {
-    return isAllStandard && firstText == null ? Optional.of(examples) : Optional.empty();
+  /// One value of each [Shape], if all values have one or are doubles with an exponent.
+  Optional<List<Cell>> examplesOfAll(Cells cells) {
+    boolean takesExponents =
+        cells.type().equals(Types.DoubleType.get()) && cells.mark() == DecimalMark.POINT;
+    return isAllStandard && firstText == null && (takesExponents || !hasExponents)
+        ? Optional.of(examples)
+        : Optional.empty();
   }
 
   boolean hasUnit() {

@@ -195,6 +195,7 @@ final class OutsideDatabase implements Closeable {
           case Double real when copied.type().isEmpty() && Double.isFinite(real) ->
               cell.set(BigDecimal.valueOf(real).toPlainString(), Cell.Syntax.LITERAL);
           case String text when copied.type().isEmpty() -> cell.set(text, Cell.Syntax.STRING);
+          case String text when copied.isText() -> cell.set(text, Cell.Syntax.QUOTED);
           default -> cell.set(value.toString(), Cell.Syntax.LITERAL);
         };
       } catch (SQLException e) {

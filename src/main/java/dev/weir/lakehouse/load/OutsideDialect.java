@@ -24,6 +24,10 @@ enum OutsideDialect {
       this(sql, Optional.of(Types.fromPrimitiveString(type)), Optional.empty());
     }
 
+    boolean isText() {
+      return type.equals(Optional.of(Types.StringType.get()));
+    }
+
     boolean isBinary() {
       return type.isPresent() && type.get().typeId() == Type.TypeID.BINARY;
     }

@@ -136,6 +136,15 @@ public record Reading(
         mergedNumbers);
   }
 
+  /// The type that is given for a column, or that the table has for it.
+  Optional<Type> typeOf(String column) {
+    return types.entrySet().stream()
+        .filter(given -> given.getKey().equalsIgnoreCase(column))
+        .map(Map.Entry::getValue)
+        .findFirst()
+        .or(() -> Optional.ofNullable(tableTypes.get(column)));
+  }
+
   /// Whether the column's type is the table's, and nobody asked for it.
   boolean inheritsType(String column) {
     return tableTypes.containsKey(column)

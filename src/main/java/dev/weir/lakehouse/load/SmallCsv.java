@@ -17,14 +17,18 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /// Reads a CSV file into memory as a load would, but with a seed's rules: every row counts, and a
 /// column of fractions is of doubles unless it is declared.
 public final class SmallCsv {
+  private static final Logger LOG = LoggerFactory.getLogger(SmallCsv.class);
   private static final long MOST_BYTES = 64L << 20;
 
   /// What becomes of the columns that are given no type.
@@ -86,11 +90,21 @@ public final class SmallCsv {
           .next("Read it in a build, with read_csv.");
     }
     try {
-      Records.Opener table = Tabulation.ofText(new InputBytes(file), EVERY_ROW);
+      Tabulation table = Tabulation.ofText(new InputBytes(file), EVERY_ROW);
       List<Field> fields;
       try (Records records = new Marked(table.open(Progress.IGNORED), nullMarks)) {
-        fields = fields(new Survey(records, EVERY_ROW), types, others);
+        Survey survey = new Survey(records, EVERY_ROW);
+        fields = fields(survey, types, others);
+        survey.notes().stream()
+            .filter(note -> note.startsWith("'"))
+            .forEach(
+                note ->
+                    LOG.warn(
+                        "{}: {}",
+                        file.getFileName(),
+                        note.replaceFirst("(?<=\\.) [A-Z][^.]* --[a-z].*", "")));
       }
+      warnOfTotals(table, file);
       try (Records records = new Marked(table.open(Progress.IGNORED), nullMarks)) {
         return rows(records, fields);
       }
@@ -102,6 +116,17 @@ public final class SmallCsv {
           .next("Save it as UTF-8.");
     } catch (Refusal e) {
       throw withoutFlags(e);
+    }
+  }
+
+  /// A seed has no option that could keep such rows, so they are kept.
+  private static void warnOfTotals(Tabulation table, Path file) throws IOException {
+    Set<Long> lines = table.findTotals().lines();
+    if (!lines.isEmpty()) {
+      LOG.warn(
+          "{}: totals on {} would inflate any sum of the seed.",
+          file.getFileName(),
+          Totals.named(lines));
     }
   }
 

@@ -5,6 +5,7 @@ import static dev.weir.tool.CommonCode.UNSUPPORTED;
 
 import dev.weir.lakehouse.load.Reading.DateOrder;
 import dev.weir.lakehouse.load.Reading.DecimalMark;
+import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -15,6 +16,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
 
 /// The first pass over a table of text, which names its columns and settles their types from all
 /// their values. Loads and seeds both start here.
@@ -26,12 +28,14 @@ final class Survey {
   private final List<Integer> positions;
   private final List<String> names;
   private final boolean suggestsComma;
+  private final Reading firstReading;
   private final Set<String> notes = new LinkedHashSet<>();
 
   Survey(Records records, Reading reading) throws IOException, InterruptedException {
     marks = new Conventions<>(List.of(DecimalMark.values()), reading.decimalMark());
     dates = new Conventions<>(List.of(DateOrder.values()), reading.dateOrder());
     suggestsComma = records.suggestsDecimalComma();
+    firstReading = reading;
     widen(records);
     if (declared.isEmpty() || declared.stream().anyMatch(Optional::isEmpty)) {
       while (records.advance()) {
@@ -63,9 +67,19 @@ final class Survey {
     }
   }
 
+  /// A declared type spares the survey, unless the column is to become another.
   private void widen(Records records) {
     while (surveys.size() < records.names().size()) {
-      declared.add(records.declaredType(surveys.size()));
+      int index = surveys.size();
+      declared.add(
+          records
+              .declaredType(index)
+              .filter(
+                  own ->
+                      firstReading
+                          .typeOf(records.names().get(index))
+                          .map(own::equals)
+                          .orElse(true)));
       surveys.add(new ColumnSurvey(marks.allowed(), dates.allowed()));
     }
   }
@@ -126,8 +140,16 @@ final class Survey {
                 UNSUPPORTED, "Column '%s' is %s, which text cannot fill.", name, type.orElseThrow())
             .next("Load a Parquet file.");
       }
+      if (own.equals(Optional.of(Types.StringType.get())) && !type.equals(own)) {
+        throw Refusal.of(
+                CommonCode.CONFLICT,
+                "Column '%s' is now text, and was %s.",
+                name,
+                type.orElseThrow())
+            .next("Load it again with --replace.");
+      }
       TextColumn.Basis basis =
-          reading.inheritsType(name)
+          reading.inheritsType(name) && !type.equals(own)
               ? TextColumn.Basis.INHERITED
               : type.isPresent() ? TextColumn.Basis.STATED : TextColumn.Basis.INFERRED;
       Cells cells =

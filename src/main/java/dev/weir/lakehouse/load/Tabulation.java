@@ -64,15 +64,19 @@ final class Tabulation implements Records.Opener {
       throws IOException {
     Tabulation table = new Tabulation(opener, layout, reading);
     if (reading.totals().equals(Optional.of(Reading.TotalRows.SKIP))) {
-      Totals totals = new Totals(layout.suggestsDecimalComma());
-      try (Pass pass = table.new Pass(Progress.IGNORED)) {
-        while (pass.nextFilled()) {
-          totals.see(pass.lines);
-        }
-      }
-      table.skipped = totals.linesWithFootnotes();
+      table.skipped = table.findTotals().linesWithFootnotes();
     }
     return table;
+  }
+
+  Totals findTotals() throws IOException {
+    Totals totals = new Totals(layout.suggestsDecimalComma());
+    try (Pass pass = new Pass(Progress.IGNORED)) {
+      while (pass.nextFilled()) {
+        totals.see(pass.lines);
+      }
+    }
+    return totals;
   }
 
   @Override

@@ -140,7 +140,7 @@ final class TextColumn {
     }
     return survey.isTidy()
         && survey
-            .examplesOfAll()
+            .examplesOfAll(cells)
             .filter(
                 examples ->
                     examples.stream()

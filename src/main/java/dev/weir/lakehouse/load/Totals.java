@@ -286,7 +286,7 @@ final class Totals {
   }
 
   /// After the last row.
-  private SortedSet<Long> lines() {
+  SortedSet<Long> lines() {
     SortedSet<Long> lines = new TreeSet<>(sure);
     if (faintDigits >= SURE_DIGITS && sure.size() + faint.size() > 1) {
       lines.addAll(faint);

@@ -54,6 +54,7 @@ final class UnionSource implements Source {
       for (Input.File file : files) {
         String label = String.valueOf(file.file().getFileName());
         int index = union.parts.size();
+        // Every file is surveyed before the first is read, and a survey stays below a third.
         Progress share = done -> progress.report((index + done) / files.size() * done);
         naming(
             label,

@@ -39,7 +39,7 @@ final class WorkbookParts implements Closeable {
   private static final long MOST_SHEET_BYTES = 8L << 30;
 
   /// Shared strings are held in memory.
-  private static final long MOST_OTHER_BYTES = 1L << 30;
+  private static final long MOST_OTHER_BYTES = 512L << 20;
 
   /// Sheets pack about tenfold, and a part that does far better is made to exhaust its reader.
   private static final int MOST_RATIO = 200;
@@ -211,6 +211,13 @@ final class WorkbookParts implements Closeable {
           endCell();
           cell = attribute(element, "r");
           type = attribute(element, "t");
+          if (type.equals("d")) {
+            throw Refusal.of(
+                    INVALID_ARGUMENT,
+                    "Cell %s stores its date as ISO text, which Weir does not read.",
+                    cell)
+                .next("Open the workbook, and save it as a plain Excel Workbook (.xlsx).");
+          }
         }
         // Rules of validation and formatting have formulas too, in a namespace of their own.
         case "f" -> {

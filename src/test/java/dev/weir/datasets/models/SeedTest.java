@@ -75,7 +75,7 @@ class SeedTest {
         project
             .write("seeds/plans.csv", "fee,minutes,rank\n12.5,30,1\n0,NA,2\n")
             .write(
-                "seeds/plans.yml",
+                "seeds/plans.YML",
                 "cast_column_types: true\n"
                     + "columns: [{name: fee, type: decimal}, {name: minutes, type: integer}]")
             .run("plans");
