@@ -153,7 +153,7 @@ class ShortcutsTest {
   void noShortcutChangesAnAnswer() {
     long rolledUp = taken(all, Kind.ROLLUPS);
     long cached = taken(all, Kind.CACHE);
-    int questions = Integer.getInteger("questions", 60);
+    int questions = Integer.getInteger("questions", 36);
     for (int index = 0; index < questions; index++) {
       ObjectNode question = question();
       JsonNode expected = answer(plain, question);

@@ -25,6 +25,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -198,8 +199,18 @@ FROM (SELECT count(*) AS times FROM sampled GROUP BY hash(%s))
 
   /// The estimate errs low on skewed data, so there is some leeway.
   private void build(Summary summary) throws IOException, InterruptedException {
+    Optional<Rollups.Rollup> built;
     try (Session session = open()) {
-      rollups.build(session, occasion.sandbox(), summary, 3 * mostGroups());
+      built = rollups.build(session, occasion.sandbox(), summary, 3 * mostGroups());
+    }
+    if (built.isPresent()) {
+      // The next question then finds it open and in memory.
+      try (Session session =
+          engine.open(
+              Call.by(Caller.OWNER), rollups.within(occasion.sandbox(), ""), Workload.QUERY)) {
+        Rollups.attach(session, List.of(built.get()));
+        session.execute(Sql.of("SELECT count(COLUMNS(*)) FROM %s", built.get().relation()));
+      }
     }
   }
 

@@ -102,7 +102,7 @@ final class Rollups {
   }
 
   /// Builds one, and keeps it unless it turns out to have more than `mostRows`.
-  void build(Session session, Sandbox tables, Summary summary, long mostRows)
+  Optional<Rollup> build(Session session, Sandbox tables, Summary summary, long mostRows)
       throws IOException, InterruptedException {
     long number = numbers.incrementAndGet();
     Path file = Files.createDirectories(folder(tables)).resolve(number + ".duckdb");
@@ -121,10 +121,13 @@ final class Rollups {
                   session.query(Sql.of("SELECT count(*) FROM built.groups"), 1).rows().cell(0, 0))
               .value();
       session.execute(Sql.of("CHECKPOINT built; DETACH built"));
-      isKept = rows <= mostRows;
-      if (isKept) {
-        add(new Rollup(number, summary, file, rows, Files.size(file)));
+      if (rows > mostRows) {
+        return Optional.empty();
       }
+      Rollup rollup = new Rollup(number, summary, file, rows, Files.size(file));
+      add(rollup);
+      isKept = true;
+      return Optional.of(rollup);
     } finally {
       if (!isKept) {
         Files.deleteIfExists(file);
