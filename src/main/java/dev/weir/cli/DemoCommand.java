@@ -81,7 +81,7 @@ final class DemoCommand extends WeirCommand {
   }
 
   /// Returns the database's id.
-  private static String fill(Weir weir, Path folder) throws IOException, InterruptedException {
+  static String fill(Weir weir, Path folder) throws IOException, InterruptedException {
     DemoFiles.write(folder);
     Loader loader = new Loader(weir.lakehouse(), weir.temp());
     for (String table : DemoFiles.TABLES) {

@@ -1,6 +1,8 @@
 package dev.weir.cli;
+import java.net.HttpURLConnection;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.weir.config.Folders;
@@ -8,134 +10,182 @@ import dev.weir.config.Settings;
 import dev.weir.config.Workspace;
 import dev.weir.http.HttpDoor;
 import dev.weir.mcp.StdioTransport;
-import dev.weir.tool.Call;
-import dev.weir.tool.Caller;
 import dev.weir.tool.Json;
-import dev.weir.tool.Outcome;
 import dev.weir.tool.Refusal;
-import dev.weir.tool.Toolbox;
-import java.io.ByteArrayInputStream;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.net.URI;
+import java.nio.channels.Channels;
+import java.nio.channels.Pipe;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
-/// A short run of everyday work on a throwaway workspace. The launcher has the JVM record it after
-/// each build, so that later starts find those classes loaded and linked (JEP 483).
+/// Everyday work on a throwaway copy of the demo. The launcher has the JVM record it after each
+/// build, so that later starts find those classes loaded and linked (JEP 483), and compile the busy
+/// methods at once, from the profiles (JEP 515).
 ///
-/// Nothing here is checked: a step that fails only leaves its classes to be loaded the usual way.
+/// Every class in the cache costs each start a little, so rare work is left out.
 final class Rehearsal {
-  private static final String CONVERSATION =
-      """
-      {"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25"}}
-      {"jsonrpc":"2.0","method":"notifications/initialized"}
-      {"jsonrpc":"2.0","id":2,"method":"tools/list"}
-      {"jsonrpc":"2.0","id":3,"method":"server/discover"}
-      {"jsonrpc":"2.0","id":4,"method":"tools/call","params":{"name":"list_databases"}}
-      {"jsonrpc":"2.0","id":5,"method":"tools/call","params":{"name":"list_tables","_meta":{"progressToken":1}}}
-      """;
+  private static final List<String> GREETING =
+      List.of(
+          request("initialize", "{\"protocolVersion\": \"2025-11-25\"}"),
+          request("tools/list", "{}"),
+          request("server/discover", "{}"));
 
-  private static final String MODEL =
-      """
-      name: orders
-      description: Orders.
-      ai_context: Time, grain, missing values, owner, refresh, classification.
-      datasets:
-        - {name: O, source: l.sales.orders, description: d, fields: [{name: day, expression: day, description: d}]}
-      metrics:
-        - {name: total, expression: SUM(O.amount), description: 'Unit: euro.'}
-      """;
-  private static final String QUESTION =
-      """
-      "model": "orders", "metrics": ["total"], "dimensions": [{"field": "O.day", "grain": "month"}],
-      "filters": [{"field": "O.day", "op": ">", "value": "2026-01-01"}]}
-      """;
+  /// Enough for the JVM to find a call's methods busy.
+  private static final int ROUNDS = 250;
 
-  private static final String PROJECT =
-      """
-      project_variables: {name: shop, major_version: 1}
-      parameters:
-        - {type: SingleSelectParameter, factory: CreateSimple, arguments: {name: by, label: By, all_options: [{id: day, label: Day}]}}
-        - {type: NumberParameter, factory: CreateSimple, arguments: {name: least, label: Least, min_value: 0, max_value: 9}}
-      datasets: [{name: totals}]
-      """;
-  private static final String TOTALS =
-      """
-      SELECT {{ prms.by.get_selected_id() }}, sum(amount) FROM {{ ref("orders") }}
-      {% if param_exists("least") %} WHERE amount > {{ prms.least.get_selected_value() | int }} {% endif %} GROUP BY 1
-      """;
-
-  private static final int ROUNDS = 300;
-
-  private final Workspace workspace;
-
-  private Rehearsal(Workspace workspace) {
-    this.workspace = workspace;
+  /// Gives a server a message, and returns its reply.
+  private interface Link {
+    String ask(String message) throws IOException;
   }
 
+  private final Workspace workspace;
+  private final int rounds;
+  private final List<String> failures = new ArrayList<>();
+  private String database = "";
+
+  private Rehearsal(Workspace workspace, int rounds) {
+    this.workspace = workspace;
+    this.rounds = rounds;
+  }
+
+  /// A step that fails only leaves its classes to be loaded the usual way.
   public static void main(String[] arguments) throws IOException, InterruptedException {
-    Path folder = Files.createTempDirectory("weir-rehearsal-");
-    try {
-      Rehearsal rehearsal = new Rehearsal(new Workspace(folder));
-      rehearsal.runCommands();
-      rehearsal.askForDatasets();
-      rehearsal.serve();
-      rehearsal.serveHttp();
-    } finally {
-      Folders.delete(folder);
-    }
+    play(ROUNDS).forEach(System.err::println);
     System.exit(0);
   }
 
-  private void runCommands() throws IOException {
-    Path orders =
-        Files.writeString(
-            workspace.root().resolve("orders.csv"), "id,day,amount\n1,2026-01-31,9.50\n");
-    weir("user", "add", "ana");
-    weir("load", orders.toString(), "--database", "shop", "--table", "sales.orders");
-    weir("call", "run_sql", "{\"sql\": \"SELECT 1 AS n, 'a' AS text\"}");
-    String database =
-        Json.MAPPER
-            .readTree(weir("call", "list_databases", "--json"))
-            .at("/databases/0/id")
-            .asString("");
-    String place = "{\"database\": \"%s\", \"namespace\": [\"sales\"], ".formatted(database);
-    weir("call", "preview_rows", place + "\"table\": \"orders\"}");
-    weir(
-        "publish",
-        Files.writeString(workspace.root().resolve("model.yaml"), MODEL).toString(),
-        "--database",
-        "shop",
-        "--namespace",
-        "sales");
-    weir("call", "describe_semantic_model", place + "\"model\": \"orders\"}");
-    repeat(Json.MAPPER.readTree(place + QUESTION));
+  /// Returns what failed.
+  static List<String> play(int rounds) throws IOException, InterruptedException {
+    Path folder = Files.createTempDirectory("weir-rehearsal-");
+    try {
+      Rehearsal rehearsal = new Rehearsal(new Workspace(folder), rounds);
+      rehearsal.runCommands();
+      rehearsal.serveStdio();
+      rehearsal.serveHttp();
+      return rehearsal.failures;
+    } finally {
+      Folders.delete(folder);
+    }
   }
 
-  /// The cache also keeps the JVM's profiles of busy code (JEP 515), so that a server compiles it
-  /// sooner.
-  private void repeat(JsonNode question) throws IOException {
+  private void runCommands() throws IOException, InterruptedException {
     try (Weir weir = open()) {
-      Toolbox tools = weir.toolbox(Door.STDIO);
-      for (int round = 0; round < ROUNDS; round++) {
-        Outcome _ = tools.call(Call.by(Caller.OWNER), "query_semantic_model", question);
-        Outcome _ =
-            tools.call(
-                Call.by(Caller.OWNER),
-                "run_sql",
-                Json.object().put("sql", "SELECT max(total) FROM mcp_result_0"));
+      database = DemoCommand.fill(weir, workspace.root());
+    }
+    Path stores = DemoFiles.table(workspace.root(), "stores");
+    weir("load", stores.toString(), "--database", "demo", "--table", "copy.stores");
+    weir("user", "add", "ana", "--role", "admin");
+    weir("call", "run_sql", "{\"sql\": \"SELECT 1 AS n, 'a' AS text\"}");
+    weir("call", "list_databases", "--json");
+    weir("stdio", "--help");
+    weir("serve", "--help");
+  }
+
+  private void serveStdio() throws IOException, InterruptedException {
+    Pipe requests = Pipe.open();
+    Pipe replies = Pipe.open();
+    try (Weir weir = open();
+        BufferedReader in = new BufferedReader(Channels.newReader(replies.source(), UTF_8));
+        OutputStream answers = Channels.newOutputStream(replies.sink());
+        InputStream questions = Channels.newInputStream(requests.source());
+        ExecutorService server = Executors.newSingleThreadExecutor();
+        OutputStream out = Channels.newOutputStream(requests.sink())) {
+      weir.warmUp();
+      StdioTransport transport =
+          new StdioTransport(DoorWiring.mcp(weir, Door.STDIO), questions, answers);
+      Future<?> _ =
+          server.submit(
+              () -> {
+                transport.serve();
+                return null;
+              });
+      Link link =
+          message -> {
+            out.write((message + "\n").getBytes(UTF_8));
+            return requireNonNull(in.readLine());
+          };
+      greet(link);
+      call(link, "once", 1);
+      call(link, "often", rounds);
+    }
+  }
+
+  private void serveHttp() throws IOException {
+    String key = weir("key", "create", "ana").strip();
+    try (Weir weir = open();
+        HttpDoor door = DoorWiring.serveHttp(weir)) {
+      for (String path : List.of("data-catalog", "dataset/best-sellers")) {
+        String _ =
+            exchange(door.endpoint().resolve("/api/squirrels/v0/project/shop/v1/" + path), key, "");
       }
+      Link link = message -> exchange(door.endpoint(), key, message);
+      greet(link);
+      call(link, "again", 4 * rounds);
+    } catch (IOException | Refusal e) {
+      // Some builds may not listen on a port.
+      failures.add("HTTP was not rehearsed: " + e.getMessage());
+    }
+  }
+
+  private static void greet(Link link) throws IOException {
+    for (String message : GREETING) {
+      String _ = link.ask(message);
+    }
+  }
+
+  /// Plays one part of `rehearsal.json`. `$round` in it keeps an answer from being remembered.
+  private void call(Link link, String part, int times) throws IOException {
+    JsonNode calls;
+    try (InputStream script = Rehearsal.class.getResourceAsStream("rehearsal.json")) {
+      calls = Json.MAPPER.readTree(requireNonNull(script)).path(part);
+    }
+    for (int round = 0; round < times; round++) {
+      for (JsonNode call : calls) {
+        String params =
+            call.toString().replace("$database", database).replace("$round", "" + round);
+        String reply = link.ask(request("tools/call", params));
+        if (round == 0 && !Json.MAPPER.readTree(reply).path("result").has("structuredContent")) {
+          failures.add(params + " got " + reply);
+        }
+      }
+    }
+  }
+
+  private static String request(String method, String params) {
+    return "{\"jsonrpc\": \"2.0\", \"id\": 1, \"method\": \"%s\", \"params\": %s}"
+        .formatted(method, params);
+  }
+
+  /// Of the JDK's two clients, this one adds fewer classes to the cache.
+  private static String exchange(URI address, String key, String body) throws IOException {
+    HttpURLConnection connection =
+        (HttpURLConnection) address.toURL().openConnection(Proxy.NO_PROXY);
+    connection.setRequestProperty("Authorization", "Bearer " + key);
+    connection.setRequestProperty("Accept", "application/json, text/event-stream");
+    connection.setRequestProperty("Content-Type", "application/json");
+    if (!body.isEmpty()) {
+      connection.setDoOutput(true);
+      connection.getOutputStream().write(body.getBytes(UTF_8));
+    }
+    boolean isAnswered = connection.getResponseCode() == HttpURLConnection.HTTP_OK;
+    try (InputStream reply =
+        isAnswered ? connection.getInputStream() : InputStream.nullInputStream()) {
+      return new String(reply.readAllBytes(), UTF_8);
     }
   }
 
@@ -149,71 +199,16 @@ final class Rehearsal {
             workspace));
   }
 
-  private void askForDatasets() throws IOException {
-    Path root = workspace.root();
-    Files.writeString(root.resolve("squirrels.yml"), PROJECT);
-    Files.writeString(
-        Files.createDirectories(root.resolve("models/federates")).resolve("totals.sql"), TOTALS);
-    Files.writeString(
-        Files.createDirectories(root.resolve("seeds")).resolve("orders.csv"),
-        "day,amount\n2026-01-31,9.50\n");
-    weir("call", "get_data_catalog_from_shop");
-    weir(
-        "call",
-        "get_dataset_results_from_shop",
-        "{\"dataset\": \"totals\", \"parameters\": {\"least\": 1}}");
-  }
-
-  private void serve() throws IOException, InterruptedException {
-    try (Weir weir = open()) {
-      InputStream requests = new ByteArrayInputStream(CONVERSATION.getBytes(UTF_8));
-      new StdioTransport(
-              DoorWiring.mcp(weir, Door.STDIO), requests, OutputStream.nullOutputStream())
-          .serve();
-    }
-  }
-
-  private void serveHttp() throws IOException {
-    Files.writeString(
-        workspace.root().resolve(".env"), "SQRL_SECRET__ADMIN_PASSWORD=" + UUID.randomUUID());
-    try (Weir weir = open();
-        HttpDoor door = DoorWiring.serveHttp(weir)) {
-      for (String path : List.of("data-catalog", "dataset/totals")) {
-        exchange(door.endpoint().resolve("/api/squirrels/v0/project/shop/v1/" + path), "");
-      }
-      for (String message : CONVERSATION.lines().toList()) {
-        exchange(door.endpoint(), message);
-      }
-    } catch (IOException | Refusal e) {
-      // Some builds may not listen on a port.
-      System.err.println("HTTP was not rehearsed: " + e.getMessage());
-    }
-  }
-
-  private static void exchange(URI address, String body) throws IOException {
-    HttpURLConnection connection =
-        (HttpURLConnection) address.toURL().openConnection(Proxy.NO_PROXY);
-    connection.setRequestProperty("Accept", "application/json, text/event-stream");
-    connection.setRequestProperty("Content-Type", "application/json");
-    connection.setRequestProperty("Connection", "close");
-    if (!body.isEmpty()) {
-      connection.setDoOutput(true);
-      connection.getOutputStream().write(body.getBytes(UTF_8));
-    }
-    if (connection.getResponseCode() == HttpURLConnection.HTTP_OK) {
-      connection.getInputStream().transferTo(OutputStream.nullOutputStream());
-    }
-    connection.disconnect();
-  }
-
   @CanIgnoreReturnValue
   private String weir(String... words) {
     StringWriter out = new StringWriter();
-    Main.run(
-        new PrintWriter(out),
-        new PrintWriter(System.err, true, UTF_8),
+    StringWriter err = new StringWriter();
+    String[] line =
         Stream.concat(Stream.of(words), Stream.of("-w", workspace.root().toString()))
-            .toArray(String[]::new));
+            .toArray(String[]::new);
+    if (Main.run(new PrintWriter(out), new PrintWriter(err), line) != 0) {
+      failures.add("weir " + words[0] + ": " + err);
+    }
     return out.toString();
   }
 }

@@ -41,32 +41,36 @@ final class DuckInstance {
 
   private volatile @Nullable DuckDBPreparedStatement running;
 
-  DuckInstance(Request.Open open) throws SQLException, IOException {
+  /// An instance that is not yet locked to a sandbox.
+  static DuckDBConnection connect() throws SQLException {
+    return DuckDb.open(Map.of("threads", "1"));
+  }
+
+  DuckInstance(DuckDBConnection connection, Request.Open open) throws SQLException, IOException {
     folder = Files.createDirectories(Path.of(open.spillFolder()));
-    connection =
-        DuckDb.open(
-            Map.of(
-                "threads",
-                Integer.toString(open.threads()),
-                "memory_limit",
-                open.memory() + "B",
-                "temp_directory",
-                open.spillFolder(),
-                "max_temp_directory_size",
-                open.spill() + "B"));
+    this.connection = connection;
     RowFeed.register(connection, folder);
     // Data files never change, so their footers can be remembered.
     DuckDb.execute(
         connection,
         Sql.of(
             """
+            SET threads = %s;
+            SET memory_limit = %s;
+            SET temp_directory = %s;
+            SET max_temp_directory_size = %s;
             SET parquet_metadata_cache = true;
             SET allowed_directories = [%s];
             SET allowed_paths = [%s];
             SET enable_external_access = false;
             SET lock_configuration = true\
             """,
-            Sql.list(open.folders(), Sql::literal), Sql.list(open.files(), Sql::literal)));
+            Sql.number(open.threads()),
+            Sql.literal(open.memory() + "B"),
+            Sql.literal(open.spillFolder()),
+            Sql.literal(open.spill() + "B"),
+            Sql.list(open.folders(), Sql::literal),
+            Sql.list(open.files(), Sql::literal)));
   }
 
   void install(Extension extension) throws SQLException {

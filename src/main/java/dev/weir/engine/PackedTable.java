@@ -1,13 +1,11 @@
 package dev.weir.engine;
 
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.weir.table.Column;
 import dev.weir.table.Table;
 import dev.weir.table.Value;
 import java.io.BufferedOutputStream;
-import java.io.ByteArrayInputStream;
 import java.io.DataInput;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
@@ -125,11 +123,7 @@ final class PackedTable implements Table {
   }
 
   private List<Value> leading(long row, int count) {
-    long start = offsets.getAtIndex(OFFSET, row);
-    long end = offsets.getAtIndex(OFFSET, row + 1);
-    DataInput in =
-        new DataInputStream(
-            new ByteArrayInputStream(rows.asSlice(start, end - start).toArray(JAVA_BYTE)));
+    DataInput in = new DataInputStream(new RowInput(rows, offsets.getAtIndex(OFFSET, row)));
     Value[] values = new Value[count];
     try {
       for (int column = 0; column < count; column++) {

@@ -1,6 +1,5 @@
 package dev.weir.engine;
 
-import static java.util.stream.Collectors.joining;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.weir.config.Folders;
@@ -8,13 +7,11 @@ import dev.weir.tool.Progress;
 import dev.weir.tool.Refusal;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -34,22 +31,6 @@ final class Worker {
   private static final Duration CANCEL_GRACE = Duration.ofMillis(400);
 
   private static final int KILLED_BY_SIGXCPU = 128 + 24;
-
-  /// With the JVM's default reservations a worker cannot start within its address space.
-  private static final List<String> JVM_FLAGS =
-      List.of(
-          "-Xmx256m",
-          "-Xss8m",
-          "-XX:+UseSerialGC",
-          "-XX:CompressedClassSpaceSize=64m",
-          "-XX:ReservedCodeCacheSize=64m",
-          "-XX:-UsePerfData",
-          "-XX:+DisplayVMOutputToStderr",
-          "-XX:+SuppressFatalErrorMessage",
-          "-XX:-CreateCoredumpOnCrash",
-          "-Xlog:disable",
-          "-Duser.timezone=UTC",
-          "--enable-native-access=ALL-UNNAMED");
 
   private final Process process;
   private final Path folder;
@@ -74,11 +55,8 @@ final class Worker {
   Worker(List<Path> readable, Path writable, Path directory) throws IOException {
 
     this.folder = Files.createTempDirectory(writable, "worker-");
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.add("-Djava.io.tmpdir=" + folder);
-    command.addAll(JVM_FLAGS);
-    command.addAll(List.of("-cp", classPath(), WorkerMain.class.getName(), writable.toString()));
+    List<String> command = new ArrayList<>(WorkerJvm.serving(folder));
+    command.add(writable.toString());
     readable.forEach(path -> command.add(path.toString()));
 
     ProcessBuilder builder =
@@ -91,13 +69,6 @@ final class Worker {
     process = builder.start();
     requests = new DataOutputStream(process.getOutputStream());
     Thread.ofPlatform().name("worker-" + process.pid()).daemon().start(this::readReplies);
-  }
-
-  private static String classPath() {
-    return Arrays.stream(System.getProperty("java.class.path").split(File.pathSeparator, -1))
-        .filter(entry -> !entry.isEmpty())
-        .map(entry -> Path.of(entry).toAbsolutePath().toString())
-        .collect(joining(File.pathSeparator));
   }
 
   /// Sends a request and waits for its result. An interrupt stops the work, by force if need be.

@@ -10,6 +10,7 @@ import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -19,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
+import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
 
 /// A worker process. It confines itself, then serves requests from its standard input, one at a
@@ -28,25 +30,29 @@ import org.jspecify.annotations.Nullable;
 final class WorkerMain {
   private static final Duration WATCH_INTERVAL = Duration.ofMillis(100);
 
-  private final DataOutputStream replies =
-      new DataOutputStream(
-          new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16));
+  private final DataOutputStream replies;
   private final Map<Integer, DuckInstance> instances = new HashMap<>();
   private final BlockingQueue<Request> requests = new LinkedBlockingQueue<>();
   private volatile @Nullable DuckInstance running;
   private volatile boolean isCancelled;
 
-  private WorkerMain() {}
+  /// Opened while the server is still starting, for the first sandbox that it names.
+  private @Nullable DuckDBConnection spare;
+
+  WorkerMain(OutputStream out) throws SQLException {
+    replies = new DataOutputStream(new BufferedOutputStream(out, 1 << 16));
+    spare = DuckInstance.connect();
+  }
 
   static void main(String[] folders)
-      throws IOException, InterruptedException, ReflectiveOperationException {
+      throws IOException, InterruptedException, ReflectiveOperationException, SQLException {
     System.setOut(System.err);
     // Loaded first, so that the system's libraries need not stay readable.
     Class.forName("org.duckdb.DuckDBNative");
     Landlock.confine(Arrays.stream(folders).skip(1).map(Path::of).toList(), Path.of(folders[0]));
     KernelLimits.forbidCoreDumps();
 
-    WorkerMain worker = new WorkerMain();
+    WorkerMain worker = new WorkerMain(new FileOutputStream(FileDescriptor.out));
     Thread.ofPlatform().name("requests").daemon().start(worker::readRequests);
     Thread.ofPlatform().name("watch").daemon().start(worker::watch);
     while (true) {
@@ -97,11 +103,11 @@ final class WorkerMain {
     }
   }
 
-  private synchronized void send(Reply reply) throws IOException {
+  synchronized void send(Reply reply) throws IOException {
     Wire.write(replies, reply);
   }
 
-  private Reply answer(Request request) {
+  Reply answer(Request request) {
     try {
       return new Reply.Done(run(request), KernelLimits.resident());
     } catch (OutOfMemoryError _) {
@@ -125,7 +131,11 @@ final class WorkerMain {
         return start(run.instance(), run.budget())
             .runWhole(run.sql(), run.mostBytes(), () -> isCancelled);
       }
-      case Request.Open open -> instances.put(open.instance(), new DuckInstance(open));
+      case Request.Open open -> {
+        DuckDBConnection connection = spare == null ? DuckInstance.connect() : spare;
+        spare = null;
+        instances.put(open.instance(), new DuckInstance(connection, open));
+      }
       case Request.Install(int id, String extension) ->
           requireNonNull(instances.get(id))
               .install(
