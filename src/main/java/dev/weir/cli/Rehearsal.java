@@ -1,5 +1,4 @@
 package dev.weir.cli;
-import java.net.HttpURLConnection;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -18,6 +17,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.net.URI;
 import java.nio.channels.Channels;

@@ -50,7 +50,9 @@ final class DuckInstance {
     folder = Files.createDirectories(Path.of(open.spillFolder()));
     this.connection = connection;
     RowFeed.register(connection, folder);
-    // Data files never change, so their footers can be remembered.
+    // Data files never change, so their footers can be remembered. The rewriter turns some averages
+    // into a sum over a count, which rounds twice, so their last digit would depend on the plan.
+
     DuckDb.execute(
         connection,
         Sql.of(
@@ -60,6 +62,7 @@ final class DuckInstance {
             SET temp_directory = %s;
             SET max_temp_directory_size = %s;
             SET parquet_metadata_cache = true;
+            SET disabled_optimizers = 'aggregate_function_rewriter';
             SET allowed_directories = [%s];
             SET allowed_paths = [%s];
             SET enable_external_access = false;

@@ -1,6 +1,5 @@
 package dev.weir.engine;
 
-
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.weir.config.Folders;
 import dev.weir.tool.Progress;

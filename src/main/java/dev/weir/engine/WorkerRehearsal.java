@@ -1,11 +1,11 @@
 package dev.weir.engine;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 
 import dev.weir.config.Folders;
 import dev.weir.table.Column;
 import dev.weir.table.Rows;
 import dev.weir.table.Value;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.OutputStream;
