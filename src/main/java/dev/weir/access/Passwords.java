@@ -124,7 +124,7 @@ public final class Passwords {
                     new Stored(
                         new Caller.User(row.getString(1), row.getString(2)),
                         PasswordHash.parse(row.getString(3))),
-                "SELECT id, name, password_hash FROM users WHERE name = ?",
+                "SELECT id, name, password_hash FROM users WHERE lower(name) = lower(?)",
                 name));
   }
 }

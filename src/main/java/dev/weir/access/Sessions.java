@@ -102,8 +102,8 @@ public final class Sessions {
             claims.session().get())
         : database.first(
             user,
-            "SELECT id, name FROM users WHERE name = ? AND coalesce(password_set_at, created_at) /"
-                + " 1000 <= ?",
+            "SELECT id, name FROM users WHERE lower(name) = lower(?) AND coalesce(password_set_at,"
+                + " created_at) / 1000 <= ?",
             claims.username(),
             claims.issued().orElse(Instant.MAX).getEpochSecond());
   }

@@ -113,7 +113,7 @@ public final class Users {
 
   /// By name.
   public List<Account> list() {
-    return store.read(database -> database.list(ACCOUNT, ACCOUNTS + " ORDER BY name"));
+    return store.read(database -> database.list(ACCOUNT, ACCOUNTS + " ORDER BY lower(name)"));
   }
 
   public Optional<Account> find(String name) {
@@ -172,7 +172,7 @@ public final class Users {
   }
 
   private static Optional<Account> find(Transaction database, String name) {
-    return database.first(ACCOUNT, ACCOUNTS + " WHERE name = ?", name);
+    return database.first(ACCOUNT, ACCOUNTS + " WHERE lower(name) = lower(?)", name);
   }
 
   /// Adds a person as part of a larger change. The name has been checked.
@@ -195,7 +195,7 @@ public final class Users {
     int added =
         database.update(
             "INSERT INTO users (id, name, access_level, custom_fields, is_platform_admin,"
-                + " created_at) VALUES (?, ?, ?, ?, false, ?) ON CONFLICT (name) DO NOTHING",
+                + " created_at) VALUES (?, ?, ?, ?, false, ?) ON CONFLICT DO NOTHING",
             id,
             name,
             profile.accessLevel().label(),

@@ -13,7 +13,8 @@ import java.util.List;
 
 /// Wires the tools of platform administrators.
 final class AdminWiring {
-  static final List<Class<?>> COMMANDS = List.of(TeamCommand.class, AuditCommand.class);
+  static final List<Class<?>> COMMANDS =
+      List.of(TeamCommand.class, AuditCommand.class, MoveControlCommand.class);
 
   private AdminWiring() {}
 

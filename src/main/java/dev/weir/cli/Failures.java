@@ -41,7 +41,8 @@ final class Failures {
       case StoreException store ->
           say(
               err,
-              "Could not use the workspace's .weir/control.db: "
+              "Could not use the control database (.weir/control.db, unless control_database is"
+                  + " set): "
                   + Objects.requireNonNullElse(store.getCause(), store).getMessage()
                   + ". Check its permissions and the disk's free space, or restore it from a"
                   + " backup.");

@@ -66,7 +66,7 @@ record Catalog(Transaction control, String database) {
     return control.list(
         row -> row.getString(1),
         "SELECT metadata_location FROM iceberg_tables WHERE catalog_name = ? AND"
-            + " instr(lower(metadata_location), lower(?))",
+            + " replace(lower(metadata_location), lower(?), '') <> lower(metadata_location)",
         database,
         text);
   }
@@ -110,7 +110,11 @@ record Catalog(Transaction control, String database) {
 
   void setProperty(Namespace namespace, String key, String value) {
     control.update(
-        "INSERT OR REPLACE INTO iceberg_namespace_properties VALUES (?, ?, ?, ?)",
+"""
+INSERT INTO iceberg_namespace_properties VALUES (?, ?, ?, ?)
+ON CONFLICT (catalog_name, namespace, property_key)
+DO UPDATE SET property_value = excluded.property_value
+""",
         database,
         namespace.dotted(),
         key,
@@ -171,7 +175,8 @@ record Catalog(Transaction control, String database) {
     control.update(
         """
         INSERT INTO iceberg_tables VALUES (?, ?, ?, ?, NULL, ?)
-        ON CONFLICT DO UPDATE SET previous_metadata_location = metadata_location,
+        ON CONFLICT (catalog_name, table_namespace, table_name)
+        DO UPDATE SET previous_metadata_location = iceberg_tables.metadata_location,
           metadata_location = excluded.metadata_location
         """,
         database,

@@ -64,8 +64,9 @@ record Provenance(
   }
 
   void save(Transaction control) {
+    boolean _ = forget(control);
     control.update(
-        "INSERT OR REPLACE INTO table_sources VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO table_sources VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
         database,
         table.namespace().dotted(),
         table.name(),

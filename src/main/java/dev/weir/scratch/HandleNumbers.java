@@ -28,7 +28,7 @@ final class HandleNumbers {
         && next == reservedUpTo) {
       reservedUpTo =
           store
-              .write(
+              .writeAside(
                   database ->
                       database.first(
                           row -> row.getLong(1),

@@ -1,135 +1,165 @@
 package dev.weir.store;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.weir.config.Setting;
 import dev.weir.config.Workspace;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import java.sql.Connection;
-import java.sql.SQLException;
-import java.time.Duration;
+import dev.weir.engine.ServerAddress;
+import dev.weir.tool.CommonCode;
+import dev.weir.tool.Refusal;
+import java.nio.file.Path;
 import java.util.Deque;
 import java.util.Objects;
-import java.util.Properties;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentLinkedDeque;
-import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.Semaphore;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.sqlite.SQLiteErrorCode;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/// The workspace's control database: SQLite, which several processes may use at once.
+/// The workspace's control database: SQLite, or PostgreSQL where `control_database` names one.
 ///
 /// Nothing is put on disk before the first write. Until then, reads see a new database in memory.
 public final class Store implements AutoCloseable {
-  /// A full sync makes a commit survive a power cut. Iceberg's catalog needs `LIKE` to tell the
-  /// cases apart.
-  private static final String OPTIONS =
-      "?busy_timeout=30000&journal_mode=WAL&synchronous=FULL&foreign_keys=true&case_sensitive_like=true";
+  public static final Setting<Optional<ServerAddress>> SERVER =
+      Setting.optional(
+          "control_database",
+          "A PostgreSQL database for users, teams, shares, models and the catalog, as"
+              + " postgresql://USER:PASSWORD@HOST/DATABASE. Default: SQLite, in the workspace.",
+          Store::server);
 
-  private static final int MOST_ATTEMPTS = 20;
+  private static final Logger LOG = LoggerFactory.getLogger(Store.class);
 
-  private final Workspace workspace;
+  /// PostgreSQL takes 100 by default, from all replicas together.
+  private static final int MOST_CONNECTIONS = 16;
+
+  private static final ScopedValue<Store> WITHIN = ScopedValue.newInstance();
+
+  private final Sqlite local;
+  private final Backend backend;
+  private final Semaphore connections;
   private final Deque<Transaction> idle = new ConcurrentLinkedDeque<>();
   private @Nullable Transaction blank;
-  private volatile boolean exists;
+  private volatile boolean isChecked;
 
+  /// Always the one in the workspace.
   public Store(Workspace workspace) {
-    this.workspace = workspace;
+    this(workspace, Optional.empty());
+  }
+
+  public Store(Workspace workspace, Optional<ServerAddress> server) {
+    local = new Sqlite(workspace);
+    backend = server.<Backend>map(Postgres::new).orElse(local);
+    connections = new Semaphore(server.isPresent() ? MOST_CONNECTIONS : Integer.MAX_VALUE);
+    isChecked = server.isEmpty();
   }
 
   /// Whether anything has been stored yet, by any process.
   public boolean exists() {
-    if (!exists && Files.exists(workspace.controlDatabase())) {
-      exists = true;
-    }
-    return exists;
+    return backend.exists();
   }
 
-  /// For Iceberg's catalog, which keeps its tables in the same database.
+  /// Of the SQLite file, for Iceberg's own catalog, which can read the same tables.
   public String jdbcUrl() {
-    return "jdbc:sqlite:" + workspace.controlDatabase().toUri() + OPTIONS;
+    return local.url();
   }
 
   /// Runs `work` on one consistent state.
   public <T> T read(Function<Transaction, T> work) {
-    return exists() ? pooled("BEGIN", work) : readBlank(work);
+    return exists() ? inTurn(Backend.Mode.READ, work) : readBlank(work);
   }
 
   /// Runs `work` alone among writers. If it throws, nothing is stored.
   @CanIgnoreReturnValue
   public <T> T write(Function<Transaction, T> work) {
-    if (!exists()) {
-      try {
-        workspace.createState();
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
-    }
-    return pooled("BEGIN IMMEDIATE", work);
+    return inTurn(Backend.Mode.WRITE, work);
   }
 
-  private <T> T pooled(String begin, Function<Transaction, T> work) {
-    Transaction database = Objects.requireNonNullElseGet(idle.poll(), () -> open(jdbcUrl()));
+  /// As [#write], but other writers may run meanwhile. It is for rows that each statement leaves
+  /// right by itself.
+  @CanIgnoreReturnValue
+  public <T> T writeAside(Function<Transaction, T> work) {
+    return inTurn(Backend.Mode.WRITE_ASIDE, work);
+  }
+
+  /// A transaction inside another does not wait, or all might wait for each other.
+  private <T> T inTurn(Backend.Mode mode, Function<Transaction, T> work) {
+    if (WITHIN.isBound()) {
+      return pooled(mode, work);
+    }
+    connections.acquireUninterruptibly();
     try {
-      T result = atomically(database, begin, work);
+      return ScopedValue.where(WITHIN, this).call(() -> pooled(mode, work));
+    } catch (StoreException e) {
+      if (backend.isUnreachable(e.reason())) {
+        LOG.warn("{}", e.getMessage());
+        throw Refusal.of(CommonCode.BUSY, "Weir cannot reach its control database.")
+            .next("Try again shortly. A change may or may not have been made.");
+      }
+      throw e;
+    } finally {
+      connections.release();
+    }
+  }
+
+  /// A connection that was idle while its server restarted fails on its next use, before anything
+  /// is committed. The others have then been lost too.
+  private <T> T pooled(Backend.Mode mode, Function<Transaction, T> work) {
+    Transaction reused = idle.poll();
+    Transaction database = reused == null ? open() : reused;
+    boolean hasBegun = false;
+    try {
+      backend.begin(database, mode);
+      hasBegun = mode != Backend.Mode.READ;
+      T result = work.apply(database);
+      backend.commit(database);
       idle.push(database);
       return result;
     } catch (RuntimeException | Error e) {
       // Closing rolls back, whatever state the failure left.
       database.close();
-      throw e;
+      if (reused == null
+          || hasBegun
+          || !(e instanceof StoreException failure && backend.isUnreachable(failure.reason()))) {
+        throw e;
+      }
+      closeIdle();
+      return pooled(mode, work);
     }
   }
 
   private synchronized <T> T readBlank(Function<Transaction, T> work) {
     if (blank == null) {
-      blank = open("jdbc:sqlite::memory:");
+      blank = Migrations.open(local, () -> Sqlite.open("jdbc:sqlite::memory:"));
     }
     return work.apply(blank);
   }
 
-  private static <T> T atomically(
-      Transaction database, String begin, Function<Transaction, T> work) {
-    database.update(begin);
-    T result = work.apply(database);
-    database.update("COMMIT");
-    return result;
+  private Transaction open() {
+    if (!isChecked) {
+      Move.requireNoneDue(local);
+      isChecked = true;
+    }
+    return Migrations.open(backend, backend::connect);
   }
 
-  /// When several switch a new file to WAL at once, SQLite fails all but one rather than have them
-  /// wait on each other.
-  private static Connection connect(String url) {
-    for (int attempt = 1; ; attempt++) {
-      try {
-        return new org.sqlite.JDBC().connect(url, new Properties());
-      } catch (SQLException e) {
-        if (e.getErrorCode() != SQLiteErrorCode.SQLITE_BUSY.code || attempt == MOST_ATTEMPTS) {
-          throw new StoreException(e);
-        }
-        LockSupport.parkNanos(Duration.ofMillis(10L * attempt).toNanos());
-      }
-    }
+  private static ServerAddress server(String uri) {
+    String[] parts = uri.split("://", 2);
+    Function<String, Refusal> fault =
+        wrong -> Refusal.of(CommonCode.INVALID_SETTING, "control_database %s", wrong);
+    return ServerAddress.parse(parts[0], parts[parts.length - 1], Path.of(""), fault)
+        .filter(ServerAddress::isPostgres)
+        .orElseThrow(() -> fault.apply("must start with postgresql://."));
   }
 
-  private static Transaction open(String url) {
-    Transaction database = new Transaction(connect(url));
-    try {
-      if (Migrations.areDue(database)) {
-        database.update("BEGIN IMMEDIATE");
-        Migrations.apply(database);
-        database.update("COMMIT");
-      }
-      return database;
-    } catch (RuntimeException e) {
-      database.close();
-      throw e;
-    }
+  private void closeIdle() {
+    Stream.generate(idle::poll).takeWhile(Objects::nonNull).forEach(Transaction::close);
   }
 
   @Override
   public synchronized void close() {
-    Stream.generate(idle::poll).takeWhile(Objects::nonNull).forEach(Transaction::close);
+    closeIdle();
     if (blank != null) {
       blank.close();
       blank = null;

@@ -1,5 +1,7 @@
 package dev.weir.store;
 
+import static java.util.Objects.requireNonNull;
+
 import java.sql.SQLException;
 
 /// The control database could not be read or written.
@@ -8,5 +10,9 @@ public final class StoreException extends RuntimeException {
 
   StoreException(SQLException cause) {
     super("The control database failed: " + cause.getMessage(), cause);
+  }
+
+  SQLException reason() {
+    return (SQLException) requireNonNull(getCause());
   }
 }

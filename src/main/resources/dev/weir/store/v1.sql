@@ -1,3 +1,4 @@
+-- For SQLite, and with a few types changed for PostgreSQL. A table comes after those it refers to.
 -- Times are epoch milliseconds.
 
 CREATE TABLE teams (
@@ -13,7 +14,7 @@ INSERT INTO teams VALUES ('team-00000000000000000000000000000000', 'default', ''
 -- The id of a person starts with portal-, and that of a service account with svc-.
 CREATE TABLE users (
   id TEXT PRIMARY KEY,
-  name TEXT NOT NULL UNIQUE COLLATE NOCASE,
+  name TEXT NOT NULL,
   access_level TEXT NOT NULL CHECK (access_level IN ('member', 'admin')),
   is_platform_admin BOOLEAN NOT NULL,
   -- A JSON object, of the fields that a datasets project declares.
@@ -23,6 +24,8 @@ CREATE TABLE users (
   password_set_at BIGINT,
   created_at BIGINT NOT NULL
 );
+
+CREATE UNIQUE INDEX users_by_name ON users (lower(name));
 
 CREATE TABLE memberships (
   user_id TEXT NOT NULL REFERENCES users ON DELETE CASCADE,
@@ -91,6 +94,57 @@ CREATE TABLE databases (
   -- For an attached catalog, a JSON object that says how it is reached.
   attachment TEXT,
   UNIQUE (team_id, environment, name)
+);
+
+CREATE TABLE semantic_models (
+  database_id TEXT NOT NULL REFERENCES databases ON DELETE CASCADE,
+  namespace TEXT NOT NULL,
+  name TEXT NOT NULL,
+  entity_version BIGINT NOT NULL,
+  -- New with every publication, also after a delete, when entity_version starts again.
+  revision TEXT NOT NULL,
+  document TEXT NOT NULL,
+  PRIMARY KEY (database_id, namespace, name)
+);
+
+-- The layout of Iceberg's JdbcCatalog, schema V1. A catalog's name is its database's id.
+CREATE TABLE iceberg_tables (
+  catalog_name TEXT NOT NULL REFERENCES databases ON DELETE CASCADE,
+  table_namespace TEXT NOT NULL,
+  table_name TEXT NOT NULL,
+  metadata_location TEXT,
+  previous_metadata_location TEXT,
+  iceberg_type TEXT,
+  PRIMARY KEY (catalog_name, table_namespace, table_name)
+);
+
+CREATE TABLE iceberg_namespace_properties (
+  catalog_name TEXT NOT NULL REFERENCES databases ON DELETE CASCADE,
+  namespace TEXT NOT NULL,
+  property_key TEXT,
+  property_value TEXT,
+  PRIMARY KEY (catalog_name, namespace, property_key)
+);
+
+-- Where 'weir load' took a table's rows from. It is kept out of Iceberg's metadata, which readers
+-- of the table can see, as it holds paths and host names. It holds no password.
+CREATE TABLE table_sources (
+  catalog_name TEXT NOT NULL,
+  table_namespace TEXT NOT NULL,
+  table_name TEXT NOT NULL,
+  -- JSON: the input, and the options that it was read with.
+  recipe TEXT NOT NULL,
+  -- The input's size and time when it was read. Null for a server.
+  stamp TEXT,
+  -- Of the data files.
+  digest TEXT NOT NULL,
+  -- The table as the load left it.
+  sequence_number BIGINT NOT NULL,
+  schema_id INTEGER NOT NULL,
+  loaded_at BIGINT NOT NULL,
+  PRIMARY KEY (catalog_name, table_namespace, table_name),
+  FOREIGN KEY (catalog_name, table_namespace, table_name) REFERENCES iceberg_tables
+    ON UPDATE CASCADE ON DELETE CASCADE
 );
 
 CREATE TABLE shares (
@@ -162,53 +216,23 @@ CREATE TABLE audit (
 
 CREATE INDEX audit_by_time ON audit (at);
 
-CREATE TABLE semantic_models (
-  database_id TEXT NOT NULL REFERENCES databases ON DELETE CASCADE,
-  namespace TEXT NOT NULL,
+-- What replicas share of a caller's scratch tables, views, variables and export links.
+CREATE TABLE scratch_items (
+  caller_id TEXT NOT NULL,
+  kind TEXT NOT NULL CHECK (kind IN ('table', 'variable', 'export')),
+  -- In lower case. For an export, the hash of its link's token.
   name TEXT NOT NULL,
-  entity_version BIGINT NOT NULL,
-  -- New with every publication, also after a delete, when entity_version starts again.
-  revision TEXT NOT NULL,
-  document TEXT NOT NULL,
-  PRIMARY KEY (database_id, namespace, name)
+  -- New whenever the name is given to something else.
+  version TEXT NOT NULL,
+  -- A JSON object.
+  description TEXT NOT NULL,
+  -- Null where it is too large, and is in shared storage under its version.
+  content BLOB,
+  bytes BIGINT NOT NULL,
+  expires_at BIGINT NOT NULL,
+  PRIMARY KEY (kind, name, caller_id)
 );
 
--- The layout of Iceberg's JdbcCatalog, schema V1. A catalog's name is its database's id.
-CREATE TABLE iceberg_tables (
-  catalog_name VARCHAR(255) NOT NULL REFERENCES databases ON DELETE CASCADE,
-  table_namespace VARCHAR(255) NOT NULL,
-  table_name VARCHAR(255) NOT NULL,
-  metadata_location VARCHAR(1000),
-  previous_metadata_location VARCHAR(1000),
-  iceberg_type VARCHAR(5),
-  PRIMARY KEY (catalog_name, table_namespace, table_name)
-);
+CREATE INDEX scratch_items_by_caller ON scratch_items (caller_id, expires_at);
 
-CREATE TABLE iceberg_namespace_properties (
-  catalog_name VARCHAR(255) NOT NULL REFERENCES databases ON DELETE CASCADE,
-  namespace VARCHAR(255) NOT NULL,
-  property_key VARCHAR(255),
-  property_value VARCHAR(1000),
-  PRIMARY KEY (catalog_name, namespace, property_key)
-);
-
--- Where 'weir load' took a table's rows from. It is kept out of Iceberg's metadata, which readers
--- of the table can see, as it holds paths and host names. It holds no password.
-CREATE TABLE table_sources (
-  catalog_name VARCHAR(255) NOT NULL,
-  table_namespace VARCHAR(255) NOT NULL,
-  table_name VARCHAR(255) NOT NULL,
-  -- JSON: the input, and the options that it was read with.
-  recipe TEXT NOT NULL,
-  -- The input's size and time when it was read. Null for a server.
-  stamp TEXT,
-  -- Of the data files.
-  digest TEXT NOT NULL,
-  -- The table as the load left it.
-  sequence_number BIGINT NOT NULL,
-  schema_id INTEGER NOT NULL,
-  loaded_at BIGINT NOT NULL,
-  PRIMARY KEY (catalog_name, table_namespace, table_name),
-  FOREIGN KEY (catalog_name, table_namespace, table_name) REFERENCES iceberg_tables
-    ON UPDATE CASCADE ON DELETE CASCADE
-);
+CREATE INDEX scratch_items_by_expiry ON scratch_items (expires_at);

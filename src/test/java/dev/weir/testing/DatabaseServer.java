@@ -1,5 +1,6 @@
 package dev.weir.testing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -19,11 +20,14 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.UUID;
 import java.util.stream.Stream;
 
 /// A real PostgreSQL or MariaDB on loopback, with a database that the user `ann` may write.
 public final class DatabaseServer implements AutoCloseable {
   public static final String PASSWORD = "s3cr:t+/@%";
+
+  private static DatabaseServer shared;
 
   private final Path folder;
   private final int port;
@@ -92,6 +96,39 @@ public final class DatabaseServer implements AutoCloseable {
             "");
     server.execute("CREATE USER ann SUPERUSER PASSWORD '" + PASSWORD + "'");
     return server;
+  }
+
+  /// The URI of a folder's own schema, on a PostgreSQL that lasts as long as this JVM.
+  public static synchronized String controlDatabase(Path folder) {
+    String schema =
+        "w" + UUID.nameUUIDFromBytes(folder.toString().getBytes(UTF_8)).toString().replace("-", "");
+    try {
+      shared().execute("CREATE SCHEMA IF NOT EXISTS " + schema);
+    } catch (SQLException e) {
+      throw new AssertionError(e);
+    }
+    return shared().uri(PASSWORD).replace("+psycopg2", "") + "?options=-csearch_path=" + schema;
+  }
+
+  public static synchronized DatabaseServer shared() {
+    if (shared == null) {
+      try {
+        shared = postgres();
+      } catch (Exception e) {
+        throw new AssertionError(e);
+      }
+      Runtime.getRuntime().addShutdownHook(new Thread(shared::stopAtOnce));
+    }
+    return shared;
+  }
+
+  private void stopAtOnce() {
+    try {
+      execute("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename = 'ann'");
+      close();
+    } catch (SQLException | IOException e) {
+      throw new AssertionError(e);
+    }
   }
 
   public static DatabaseServer mariadb() throws Exception {

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.InstantSource;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -38,11 +39,24 @@ public final class TestWeir implements AutoCloseable {
       weir =
           new Weir(
               workspace,
-              Settings.read(Weir.declaredSettings(), settings, Map.of(), workspace),
+              Settings.read(
+                  Weir.declaredSettings(),
+                  withControlDatabase(folder, settings),
+                  Map.of(),
+                  workspace),
               clock);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /// With `-Dweir.control=postgres`, each folder has a schema on a real PostgreSQL server.
+  private static Map<String, String> withControlDatabase(Path folder, Map<String, String> given) {
+    Map<String, String> settings = new HashMap<>(given);
+    if (System.getProperty("weir.control", "").equals("postgres")) {
+      settings.putIfAbsent("control_database", DatabaseServer.controlDatabase(folder));
+    }
+    return settings;
   }
 
   public Weir weir() {

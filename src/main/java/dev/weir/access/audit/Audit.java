@@ -66,12 +66,12 @@ public final class Audit implements AutoCloseable {
 
   public void record(Ended call) {
     Map<String, String> objects = new LinkedHashMap<>(call.objects());
-    objects.replaceAll((_, name) -> Subjects.cut(name));
+    objects.replaceAll((_, name) -> Subjects.storable(name));
     AuditRecord record =
         new AuditRecord(
             clock.instant(),
-            call.caller().id(),
-            call.caller().name(),
+            Subjects.storable(call.caller().id()),
+            Subjects.storable(call.caller().name()),
             call.door(),
             call.action(),
             objects,

@@ -57,8 +57,10 @@ public final class Subjects {
     return subjects;
   }
 
-  static String cut(String text) {
-    return text.length() > LONGEST ? text.substring(0, LONGEST) + "…" : text;
+  /// As the control database can hold it.
+  static String storable(String text) {
+    return (text.length() > LONGEST ? text.substring(0, LONGEST) + "…" : text)
+        .replace('\0', '\uFFFD');
   }
 
   private static String text(JsonNode value, String separator) {

@@ -30,7 +30,10 @@ final class Newcomers {
         FIT.matcher(wanted).matches()
             && !RESERVED.contains(wanted)
             && control
-                .first(row -> row.getString(1), "SELECT id FROM users WHERE name = ?", wanted)
+                .first(
+                    row -> row.getString(1),
+                    "SELECT id FROM users WHERE lower(name) = lower(?)",
+                    wanted)
                 .isEmpty();
     String name =
         isFree ? wanted : "%s-%08x".formatted(stem(wanted), ThreadLocalRandom.current().nextInt());
