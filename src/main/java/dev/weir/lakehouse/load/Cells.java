@@ -85,7 +85,7 @@ record Cells(Type type, DecimalMark mark, DateOrder order, String unit) {
   /// Whether a value of this shape surely fits, with no change but to its marks.
   boolean takesAsItStands(Shape shape, Cell.Syntax syntax) {
     return switch (shape.kind()) {
-      case OTHER -> false;
+      case OTHER, CODE -> false;
       case BOOLEAN -> type.typeId() == Type.TypeID.BOOLEAN;
       case DATE -> type.typeId() == Type.TypeID.DATE || type.typeId() == Type.TypeID.TIMESTAMP;
       case TIMESTAMP -> type.typeId() == Type.TypeID.TIMESTAMP;

@@ -15,6 +15,8 @@ final class Shape {
     DATE,
     TIMESTAMP,
     UTC_TIMESTAMP,
+    /// Digits that start with a zero, such as `007`.
+    CODE,
     NUMBER
   }
 
@@ -28,7 +30,7 @@ final class Shape {
   private static final int DATE_LENGTH = "2000-01-01".length();
   private static final int SECONDS_LENGTH = "2000-01-01T00:00:00".length();
   private static final int MICROS_LENGTH = ".000000".length();
-  private static final int FIRST_NUMBER_KEY = 4;
+  private static final int FIRST_NUMBER_KEY = 5;
   private static final double[] POWERS =
       DoubleStream.iterate(1, power -> power * 10).limit(MOST_DECIMALS + 1).toArray();
 
@@ -96,6 +98,7 @@ final class Shape {
       case DATE -> 1;
       case TIMESTAMP -> 2;
       case UTC_TIMESTAMP -> 3;
+      case CODE -> 4;
       case NUMBER ->
           FIRST_NUMBER_KEY
               + (whole * (MOST_DECIMALS + 1) + scale) * 4
@@ -141,6 +144,9 @@ final class Shape {
         return Kind.OTHER;
       }
     }
+    if (mark == end && text[start] == '0' && end - start > 1) {
+      return Kind.CODE;
+    }
     if (mark == first
         || mark == end - 1
         || (groups > 0 && text[mark] == text[mark - 4])
@@ -173,7 +179,7 @@ final class Shape {
         || month < 1
         || month > 12
         || day < 1
-        || day > Month.of(month).length(Year.isLeap(century * 100L + year))) {
+        || (day > 28 && day > Month.of(month).length(Year.isLeap(century * 100L + year)))) {
       return Kind.OTHER;
     }
     if (end - start == DATE_LENGTH) {

@@ -273,7 +273,7 @@ final class Totals {
             || shape.hasComma() == (marks.getFirst() == DecimalMark.COMMA))) {
       return shape.approximation();
     }
-    if (cell.length() > 0) {
+    if (shape.kind() != Shape.Kind.CODE && cell.length() > 0) {
       String text = Measure.of(cell.text().strip()).number();
       for (DecimalMark mark : marks) {
         Numeral number = Numeral.parse(text, mark);
