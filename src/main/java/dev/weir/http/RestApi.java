@@ -36,7 +36,7 @@ final class RestApi {
   private final SessionCookie cookie;
   private final CallThreads threads;
   private final DocsPage docs;
-  private final List<Route> routes = new ArrayList<>();
+  private final List<Route> routes;
 
   RestApi(ServedProject project, SignIn signIn, SessionCookie cookie, CallThreads threads) {
     this.project = project;
@@ -44,10 +44,15 @@ final class RestApi {
     this.cookie = cookie;
     this.threads = threads;
     docs = new DocsPage(project.path());
-    routes.addAll(new DatasetRoutes(project).routes());
+    routes = routesOf(project);
+  }
+
+  static List<Route> routesOf(ServedProject project) {
+    List<Route> routes = new ArrayList<>(new DatasetRoutes(project).routes());
     routes.addAll(new AccountRoutes(project).routes());
     routes.addAll(new UserRoutes(project).routes());
     routes.add(new OpenApi(project, List.copyOf(routes)).route());
+    return routes;
   }
 
   ServedProject project() {

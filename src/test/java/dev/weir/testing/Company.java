@@ -27,6 +27,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -132,9 +133,13 @@ public final class Company implements AutoCloseable {
     }
 
     public HttpResponse<String> send(String method, String path, String body) {
+      return send(method, path, "application/json", body);
+    }
+
+    public HttpResponse<String> send(String method, String path, String mediaType, String body) {
       HttpRequest.Builder request =
           HttpRequest.newBuilder(company.door.endpoint().resolve(path))
-              .header("Content-Type", "application/json")
+              .header("Content-Type", mediaType)
               .method(method, HttpRequest.BodyPublishers.ofString(body));
       if (!credential.isEmpty()) {
         request.header("Authorization", "Bearer " + credential);
@@ -165,8 +170,15 @@ public final class Company implements AutoCloseable {
   private final String database;
 
   public Company(Path folder) {
+    this(folder, Map.of());
+  }
+
+  /// Settings go by their names in `weir.yml`.
+  public Company(Path folder, Map<String, String> settings) {
     this.folder = folder;
-    weir = new TestWeir(folder, Map.of("port", "0"), now::get);
+    Map<String, String> all = new HashMap<>(settings);
+    all.put("port", "0");
+    weir = new TestWeir(folder, all, now::get);
     door = DoorWiring.serveHttp(weir.weir(), now::get);
     TABLES.forEach((table, csv) -> load("shop", table, csv));
     database = weir.weir().lakehouse().named(Caller.OWNER, "shop").id();
