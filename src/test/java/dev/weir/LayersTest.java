@@ -26,7 +26,7 @@ class LayersTest {
         .layer("wiring")
         .definedBy(packages("cli"))
         .layer("doors")
-        .definedBy(packages("mcp", "http", "catalog"))
+        .definedBy(packages("mcp", "http", "catalog", "console"))
         .layer("toolsets")
         .definedBy(packages("lakehouse", "semantic", "datasets", "grids", "admin"))
         .layer("services")

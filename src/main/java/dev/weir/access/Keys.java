@@ -63,12 +63,7 @@ public final class Keys {
 
   /// Returns the key, which cannot be had again.
   public String create(Caller.User user, Style style, String title, Optional<Long> minutes) {
-    if (user.token().isPresent()) {
-      throw Refusal.of(
-              CommonCode.FORBIDDEN,
-              "A key would outlast your account at the issuer, so its token cannot make one.")
-          .next("Ask Weir's operator for a key.");
-    }
+    requireLasting(user);
     if (title.length() > LONGEST_TITLE || title.chars().anyMatch(Character::isISOControl)) {
       throw Refusal.of(
           CommonCode.INVALID_ARGUMENT,
@@ -129,6 +124,15 @@ public final class Keys {
     if (!delete("id = ? AND user_id = ?", id, user.id())) {
       throw Refusal.of(CommonCode.NOT_FOUND, "You have no key with this id.")
           .next("List your keys to see their ids.");
+    }
+  }
+
+  static void requireLasting(Caller maker) {
+    if (Caller.Token.of(maker).isPresent()) {
+      throw Refusal.of(
+              CommonCode.FORBIDDEN,
+              "A key would outlast your account at the issuer, so its token cannot make one.")
+          .next("Ask Weir's operator for a key.");
     }
   }
 

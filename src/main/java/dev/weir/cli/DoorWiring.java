@@ -1,6 +1,8 @@
 package dev.weir.cli;
 
 import dev.weir.access.Accounts;
+import dev.weir.access.oidc.CodeFlow;
+import dev.weir.access.oidc.IssuerTokens;
 import dev.weir.access.oidc.OidcSettings;
 import dev.weir.config.Setting;
 import dev.weir.datasets.Datasets;
@@ -70,9 +72,12 @@ public final class DoorWiring {
         .flatMap(each -> each.environment().adminPassword())
         .ifPresent(
             password -> accounts.passwords().ensure(accounts.users().administrator(), password));
+    Optional<IssuerTokens> issued = SignInWiring.issuerTokens(weir, clock);
+    Optional<CodeFlow> codeFlow =
+        issued.map(tokens -> new CodeFlow(tokens, weir.settings(), clock));
     return new HttpDoor(
         weir.settings(),
-        SignInWiring.tokens(weir, accounts, clock),
+        SignInWiring.tokens(weir.settings(), accounts, issued),
         new HttpDoor.Served(
             Map.of(
                 HttpTransport.PATH,
@@ -88,15 +93,22 @@ public final class DoorWiring {
                         accounts,
                         weir.audit(),
                         weir.settings().get(ToolSettings.TIME_LIMIT))),
-            server -> endpoints(weir, accounts, server)));
+            server ->
+                endpoints(
+                    weir,
+                    accounts,
+                    server,
+                    ConsoleWiring.endpoint(weir, accounts, codeFlow, clock, server))));
   }
 
-  private static List<Endpoint> endpoints(Weir weir, Accounts accounts, Endpoint.Server server) {
+  private static List<Endpoint> endpoints(
+      Weir weir, Accounts accounts, Endpoint.Server server, Endpoint console) {
     weir.servedAt(server.base());
     List<Endpoint> endpoints = new ArrayList<>(CatalogWiring.endpoints(weir, accounts, server));
     endpoints.add(
         new Monitoring(
             weir.health(), weir.audit(), weir.engine().slots(), weir.rights(), server.signIn()));
+    endpoints.add(console);
     return endpoints;
   }
 

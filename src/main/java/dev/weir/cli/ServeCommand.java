@@ -1,9 +1,9 @@
 package dev.weir.cli;
 
-import dev.weir.access.Keys;
 import dev.weir.access.Sessions;
 import dev.weir.access.oidc.OidcSettings;
 import dev.weir.config.Workspace;
+import dev.weir.console.Console;
 import dev.weir.datasets.Datasets;
 import dev.weir.http.HttpDoor;
 import java.util.Optional;
@@ -12,7 +12,7 @@ import picocli.CommandLine.Command;
 @Command(
     name = "serve",
     description = {
-      "Serve MCP over HTTP, and the REST API of a datasets project.",
+      "Serve MCP over HTTP, the console, and the REST API of a datasets project.",
       "It listens on this machine alone, on port 8765, unless --host and --port say otherwise."
           + " Behind a proxy, give --public-url."
     })
@@ -36,15 +36,25 @@ final class ServeCommand extends WeirCommand {
       weir.datasets().ifPresent(datasets -> announce(datasets, door));
       Optional<String> issuer = weir.settings().get(OidcSettings.ISSUER);
       issuer.ifPresent(url -> err().println("People sign in at " + url));
-      if (issuer.isEmpty()
-          && weir.datasets().isEmpty()
-          && new Keys(weir.store()).list().isEmpty()) {
-        err()
-            .println(
-                "Nobody has a key yet. Run 'weir user add NAME', then 'weir key create NAME'.");
+      err().println("The console is at " + weir.address().resolve("/"));
+      if (issuer.isEmpty()) {
+        invite(weir);
       }
       door.await();
     }
+  }
+
+  /// With an issuer, its role makes administrators.
+  private void invite(Weir weir) {
+    weir.firstAdministrator()
+        .invite()
+        .ifPresent(
+            invitation ->
+                err()
+                    .printf(
+                        "There is no administrator yet. To become the first, open this link within"
+                            + " an hour. It works once.%n  %s%n",
+                        Console.welcome(weir.address(), invitation)));
   }
 
   private void announce(Datasets datasets, HttpDoor door) {

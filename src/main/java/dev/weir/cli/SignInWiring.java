@@ -26,11 +26,10 @@ final class SignInWiring {
 
   private SignInWiring() {}
 
-  /// Weir's own credentials, and then the issuer's tokens.
-  static SignIn.Tokens tokens(Weir weir, Accounts accounts, InstantSource clock) {
+  static Optional<IssuerTokens> issuerTokens(Weir weir, InstantSource clock) {
     Settings settings = weir.settings();
     if (settings.get(OidcSettings.ISSUER).isEmpty() && !settings.get(OidcSettings.CREATE_USERS)) {
-      return accounts::holder;
+      return Optional.empty();
     }
     List<URI> endpoints =
         settings.get(HttpSettings.PUBLIC_URL).stream()
@@ -45,10 +44,18 @@ final class SignInWiring {
                     "oidc_group_roles names the team '{}', which does not exist. See 'weir team"
                         + " list'.",
                     team));
-    return new WithIssuer(
-        accounts,
-        issued,
-        new SignIn.Issuer(OidcSettings.requireIssuer(settings), settings.get(OidcSettings.SCOPES)));
+    return Optional.of(issued);
+  }
+
+  /// Weir's own credentials, and then the issuer's tokens.
+  static SignIn.Tokens tokens(Settings settings, Accounts accounts, Optional<IssuerTokens> issued) {
+    return issued.isEmpty()
+        ? accounts::holder
+        : new WithIssuer(
+            accounts,
+            issued.get(),
+            new SignIn.Issuer(
+                OidcSettings.requireIssuer(settings), settings.get(OidcSettings.SCOPES)));
   }
 
   /// None unless Weir may manage the issuer's accounts.

@@ -1,5 +1,6 @@
 package dev.weir.cli;
 
+import dev.weir.access.FirstAdministrator;
 import dev.weir.access.Porter;
 import dev.weir.access.Rights;
 import dev.weir.access.audit.Audit;
@@ -61,6 +62,7 @@ public final class Weir implements AutoCloseable {
   private final Store store;
   private final Rights rights;
   private final Audit audit;
+  private final FirstAdministrator firstAdministrator;
   private final Engine engine;
   private final Health health;
   private final Lakehouse lakehouse;
@@ -82,6 +84,7 @@ public final class Weir implements AutoCloseable {
     store = new Store(workspace);
     rights = new Rights(store, clock);
     audit = new Audit(store, settings, clock);
+    firstAdministrator = new FirstAdministrator(store, clock);
     address = HttpDoor.address(settings, settings.get(HttpSettings.PORT));
     lakehouse = new Lakehouse(workspace, settings, store, rights);
     engine =
@@ -181,6 +184,10 @@ public final class Weir implements AutoCloseable {
 
   public Rights rights() {
     return rights;
+  }
+
+  public FirstAdministrator firstAdministrator() {
+    return firstAdministrator;
   }
 
   public Audit audit() {

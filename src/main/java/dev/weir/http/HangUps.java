@@ -9,11 +9,11 @@ import java.util.function.BooleanSupplier;
 import org.eclipse.jetty.ee11.servlet.ServletContextRequest;
 
 /// Notices that a client has closed its connection. Jetty would only when the reply is written.
-final class HangUps {
+public final class HangUps {
   private HangUps() {}
 
   /// To be asked once the request's body has been read.
-  static BooleanSupplier of(HttpServletRequest request) {
+  public static BooleanSupplier of(HttpServletRequest request) {
     Object transport =
         ServletContextRequest.getServletContextRequest(request)
             .getConnectionMetaData()

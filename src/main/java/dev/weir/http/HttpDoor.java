@@ -83,7 +83,7 @@ public final class HttpDoor implements AutoCloseable {
     served.exports().serveAt(base);
 
     SignIn signIn = new SignIn(tokens, base);
-    SessionCookie cookie = new SessionCookie(base.getScheme().equals("https"));
+    SessionCookie cookie = new SessionCookie("weir_session", base);
     Optional<RestApi> rest =
         served.project().map(project -> new RestApi(project, signIn, cookie, restThreads));
     int formBytes = RequestFields.MOST_FORM_BYTES;

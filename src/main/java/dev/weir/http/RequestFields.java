@@ -17,7 +17,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /// Reads what a REST request sends, in its query and in its JSON body or form, as one JSON object.
-final class RequestFields {
+public final class RequestFields {
   static final int MOST_FORM_BYTES = 16 << 10;
 
   private RequestFields() {}
@@ -60,7 +60,7 @@ final class RequestFields {
     return fields;
   }
 
-  private static JsonNode ofBody(HttpServletRequest request) throws IOException {
+  public static JsonNode ofBody(HttpServletRequest request) throws IOException {
     byte[] body = request.getInputStream().readNBytes(McpService.MOST_MESSAGE_BYTES + 1);
     if (body.length > McpService.MOST_MESSAGE_BYTES) {
       throw Refusal.of(CommonCode.TOO_LARGE, "A request's body may hold 2 MiB at most.");

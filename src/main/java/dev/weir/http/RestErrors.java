@@ -11,7 +11,7 @@ import java.io.IOException;
 import org.eclipse.jetty.http.HttpStatus;
 
 /// Writes a refusal as Squirrels' clients expect one.
-final class RestErrors {
+public final class RestErrors {
   private RestErrors() {}
 
   static void send(Refusal refusal, HttpServletResponse response) throws IOException {
@@ -29,7 +29,8 @@ final class RestErrors {
     send(status, code.label(), refusal.getMessage(), response);
   }
 
-  static void send(int status, String error, String description, HttpServletResponse response)
+  public static void send(
+      int status, String error, String description, HttpServletResponse response)
       throws IOException {
     response.setStatus(status);
     // Jetty drops a connection whose request was not read to its end. Unless told, a client would

@@ -3,6 +3,7 @@ package dev.weir.http;
 import jakarta.servlet.http.Cookie;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
+import java.net.URI;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Objects;
@@ -14,12 +15,11 @@ import java.util.Set;
 /// Scripts cannot read it, and browsers send it from no other site. Another port or subdomain
 /// counts as the same site, though. What a page there posts has an `Origin`, which the [SiteGuard]
 /// judges. What it links to or embeds has none, but `Sec-Fetch-Site` tells of it.
-record SessionCookie(boolean isEncrypted) {
-  private static final String NAME = "weir_session";
+public record SessionCookie(String plainName, URI base) {
   private static final Set<String> OTHER_SITES = Set.of("same-site", "cross-site");
 
   /// Empty if a page of another origin caused the request.
-  Optional<String> read(HttpServletRequest request) {
+  public Optional<String> read(HttpServletRequest request) {
     Cookie[] cookies = request.getCookies();
     boolean isForeign =
         request.getHeader("Origin") == null
@@ -33,19 +33,23 @@ record SessionCookie(boolean isEncrypted) {
             .findFirst();
   }
 
-  void write(HttpServletResponse response, String token, Duration lifetime) {
+  public void write(HttpServletResponse response, String token, Duration lifetime) {
     response.setHeader(
         "Set-Cookie",
         "%s=%s; Max-Age=%s; Path=/; HttpOnly; SameSite=Strict%s"
-            .formatted(name(), token, lifetime.toSeconds(), isEncrypted ? "; Secure" : ""));
+            .formatted(name(), token, lifetime.toSeconds(), isEncrypted() ? "; Secure" : ""));
   }
 
-  void clear(HttpServletResponse response) {
+  public void clear(HttpServletResponse response) {
     write(response, "", Duration.ZERO);
   }
 
   /// The prefix keeps other subdomains from setting the cookie.
   private String name() {
-    return isEncrypted ? "__Host-" + NAME : NAME;
+    return isEncrypted() ? "__Host-" + plainName : plainName;
+  }
+
+  private boolean isEncrypted() {
+    return base.getScheme().equals("https");
   }
 }

@@ -53,6 +53,13 @@ final class SiteGuard {
     return true;
   }
 
+  /// The console's pages may have been reached by another of this server's names, or through a
+  /// forwarded port.
+  private boolean isOwn(String origin, HttpServletRequest request) {
+    return proxies.host(request).isEmpty()
+        && origin.equalsIgnoreCase(base.getScheme() + "://" + request.getHeader("Host"));
+  }
+
   /// Why the request may not come in, if it may not.
   Optional<String> objection(HttpServletRequest request) {
     if (base.getScheme().equals("https") && proxies.cameUnencrypted(request)) {
@@ -65,7 +72,9 @@ final class SiteGuard {
           "Weir does not answer to this Host. Its operator can set public_url or allowed_hosts.");
     }
     String origin = request.getHeader("Origin");
-    if (origin != null && !origins.contains(origin.toLowerCase(Locale.ROOT))) {
+    if (origin != null
+        && !origins.contains(origin.toLowerCase(Locale.ROOT))
+        && !isOwn(origin, request)) {
       return Optional.of(
           "Weir takes no requests from this Origin. Its operator can set allowed_origins.");
     }

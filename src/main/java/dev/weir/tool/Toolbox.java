@@ -25,6 +25,11 @@ public final class Toolbox {
     this.timeLimit = new TimeLimit(timeLimit);
   }
 
+  /// The same tools, for another door.
+  public Toolbox keptBy(Doorkeeper other) {
+    return new Toolbox(all(), other, timeLimit.length());
+  }
+
   public List<Tool> listedFor(Caller caller) {
     return tools.values().stream()
         .filter(tool -> tool.toolset().isOpenTo(caller))

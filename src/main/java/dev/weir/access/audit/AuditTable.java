@@ -26,8 +26,17 @@ public record AuditTable(Store store) {
       boolean wantsRefusalsOnly,
       int limit) {}
 
+  /// Which records are searched at all.
+  ///
+  /// @param callerId empty for everybody's
+  public record Scope(Optional<String> callerId, List<String> hiddenDoors) {}
+
   /// The newest first.
   public List<AuditRecord> find(Search search) {
+    return find(search, new Scope(Optional.empty(), List.of()));
+  }
+
+  public List<AuditRecord> find(Search search, Scope scope) {
     return store.read(
         control ->
             control.list(
@@ -38,6 +47,8 @@ public record AuditTable(Store store) {
                   AND (?3 IS NULL OR action = ?3)
                   AND (?4 IS NULL OR ?4 IN (SELECT value FROM json_each(objects)))
                   AND (NOT ?5 OR outcome <> 'ok')
+                  AND (?7 IS NULL OR caller_id = ?7)
+                  AND door NOT IN (SELECT value FROM json_each(?8))
                 ORDER BY at DESC, id DESC LIMIT ?6
                 """,
                 search.since().toEpochMilli(),
@@ -45,7 +56,9 @@ public record AuditTable(Store store) {
                 search.action().orElse(null),
                 search.object().orElse(null),
                 search.wantsRefusalsOnly(),
-                search.limit()));
+                search.limit(),
+                scope.callerId().orElse(null),
+                Json.MAPPER.writeValueAsString(scope.hiddenDoors())));
   }
 
   /// Also removes some of the records from before `keptFrom`: more than it adds, but not so many

@@ -27,6 +27,11 @@ public final class OidcSettings {
           "oidc_clients",
           "The ids of the clients whose tokens are taken, or * for any.",
           "iceberg-mcp");
+  static final Setting<String> CONSOLE_CLIENT =
+      word(
+          "oidc_console_client",
+          "The one of those through which people sign in to the console.",
+          "iceberg-mcp");
   public static final Setting<List<String>> SCOPES =
       words("oidc_scopes", "The scopes that clients are told to ask for.", "openid,profile");
   static final Setting<List<String>> CLIENT_CLAIMS =
@@ -74,6 +79,7 @@ public final class OidcSettings {
           ISSUER,
           AUDIENCES,
           CLIENTS,
+          CONSOLE_CLIENT,
           SCOPES,
           CLIENT_CLAIMS,
           SUBJECT_CLAIM,

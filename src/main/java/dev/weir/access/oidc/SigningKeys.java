@@ -118,18 +118,7 @@ final class SigningKeys {
   }
 
   private JWKSet fetch() throws InterruptedException {
-    URI discovery = URI.create(issuer.replaceFirst("/$", "") + "/.well-known/openid-configuration");
-    Claims metadata = new Claims(get(discovery));
-    if (!metadata.text("issuer").equals(Optional.of(issuer))) {
-      throw IssuerClient.unavailable(discovery, "does not call itself what oidc_issuer says");
-    }
-    URI location =
-        metadata
-            .text("jwks_uri")
-            .filter(OidcSettings::isSafe)
-            .map(URI::create)
-            .orElseThrow(
-                () -> IssuerClient.unavailable(discovery, "gives no https address for its keys"));
+    URI location = Discovery.fetch(issuer).address("jwks_uri", "its keys");
     try {
       return JWKSet.parse(get(location).toString());
     } catch (ParseException _) {

@@ -1,0 +1,106 @@
+package dev.weir.console;
+
+import dev.weir.access.AccountCode;
+import dev.weir.access.BrowserSessions;
+import dev.weir.http.SessionCookie;
+import dev.weir.mcp.HttpTransport;
+import dev.weir.tool.Caller;
+import dev.weir.tool.Refusal;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.net.URI;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import tools.jackson.databind.JsonNode;
+
+/// Signs a browser in and out, and keeps its session in a cookie.
+final class SessionRoutes {
+  /// What a page needs to know at its start.
+  ///
+  /// @param user empty until someone has signed in
+  /// @param mcp where agents connect
+  record State(
+      Optional<String> user,
+      boolean hasIssuer,
+      URI mcp,
+      Map<String, Map<String, JsonNode>> tools) {}
+
+  private final BrowserSessions sessions;
+  private final URI base;
+  private final ToolRoutes tools;
+  private final SessionCookie cookie;
+
+  SessionRoutes(BrowserSessions sessions, URI base, ToolRoutes tools) {
+    this.sessions = sessions;
+    this.base = base;
+    this.tools = tools;
+    cookie = new SessionCookie("weir_console", base);
+  }
+
+  Caller require(HttpServletRequest request) throws InterruptedException {
+    return holder(request)
+        .orElseThrow(
+            () ->
+                Refusal.of(AccountCode.INVALID_AUTHORIZATION_TOKEN, "Your session has ended.")
+                    .next("Sign in again."));
+  }
+
+  Object answer(
+      String action, JsonNode body, HttpServletRequest request, HttpServletResponse response)
+      throws InterruptedException {
+    UnaryOperator<String> field = name -> body.path(name).asString("");
+    return switch (action) {
+      case "state" -> state(holder(request));
+      case "key" -> enter(sessions.byKey(field.apply("key")), request, response);
+      case "password" ->
+          enter(
+              sessions.byPassword(field.apply("name"), field.apply("password")), request, response);
+      case "invitation" ->
+          enter(
+              sessions.byInvitation(
+                  field.apply("invitation"), field.apply("name"), field.apply("password")),
+              request,
+              response);
+      case "issuer" -> sessions.issuer().begin(home(request));
+      case "code" ->
+          enter(
+              sessions.byCode(field.apply("code"), field.apply("verifier"), home(request)),
+              request,
+              response);
+      case "end" -> {
+        cookie.read(request).ifPresent(sessions::close);
+        cookie.clear(response);
+        yield state(Optional.empty());
+      }
+      default -> throw Replies.noSuchRoute();
+    };
+  }
+
+  private State enter(String token, HttpServletRequest request, HttpServletResponse response)
+      throws InterruptedException {
+    cookie.read(request).ifPresent(sessions::close);
+    cookie.write(response, token, BrowserSessions.LIFETIME);
+    return state(sessions.holder(token));
+  }
+
+  private Optional<Caller> holder(HttpServletRequest request) throws InterruptedException {
+    Optional<String> token = cookie.read(request);
+    return token.isPresent() ? sessions.holder(token.get()) : Optional.empty();
+  }
+
+  private State state(Optional<Caller> caller) {
+    return new State(
+        caller.map(Caller::name),
+        sessions.hasIssuer(),
+        base.resolve(HttpTransport.PATH),
+        caller.map(tools::listedFor).orElse(Map.of()));
+  }
+
+  /// Where the issuer sends the browser back to: the name by which it reached Weir, which has been
+  /// checked.
+  private String home(HttpServletRequest request) {
+    return Objects.requireNonNullElse(request.getHeader("Origin"), base.toString()) + "/";
+  }
+}
