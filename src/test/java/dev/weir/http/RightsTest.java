@@ -42,6 +42,7 @@ import org.junit.jupiter.api.io.TempDir;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class RightsTest {
   private static final String OK = "ok";
+  private static final String NOT_TRIED = ".";
   private static final String CHANGES = "changes";
 
   /// @param request where it goes, its tool or method, and the rest, with spaces between
@@ -75,7 +76,8 @@ class RightsTest {
     List<String> marks = Splitter.on(' ').omitEmptyStrings().splitToList(columns.getFirst());
     assertThat(marks).as(line).hasSameSizeAs(Who.values());
     Map<Who, String> cells = new EnumMap<>(Who.class);
-    Stream.of(Who.values()).forEach(who -> cells.put(who, marks.get(who.ordinal())));
+    Streams.forEachPair(Stream.of(Who.values()), marks.stream(), cells::put);
+    cells.values().removeIf(NOT_TRIED::equals);
     String request = columns.get(1);
     return new Row(
         cells,

@@ -176,14 +176,14 @@ final class Stage implements AutoCloseable {
     };
   }
 
-  /// Who is no user, and so cannot have such a thing, sends a made-up one.
+  /// Who is no user, and so cannot have such a thing, sends a made-up one, or someone else's name.
   private String own(String word, Who who) {
     Company.Person person = person(who);
     Optional<Caller.User> user = users.withId(person.id()).map(Users.Account::user);
     return switch (word) {
       case "myId" -> person.id();
       case "mySecret" -> who == Who.OUTSIDE_PARTY ? outsidersSecret : person.credential();
-      case "myName" -> user.map(Caller::name).orElse(person.id());
+      case "myName" -> user.map(Caller::name).orElseGet(this::someoneElse);
       case "myPassword" -> user.map(this::password).orElse("none");
       case "myKey" -> user.map(this::keyId).orElse("none");
       case "myHandle" ->
@@ -354,6 +354,12 @@ final class Stage implements AutoCloseable {
         .findAny()
         .orElseThrow()
         .id();
+  }
+
+  private String someoneElse() {
+    Caller.User user = users.add(newUser(company.newName()));
+    String _ = password(user);
+    return user.name();
   }
 
   /// Sets one whose hash took a single round, so that it is checked in no time.
