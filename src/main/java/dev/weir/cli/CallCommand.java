@@ -42,6 +42,7 @@ final class CallCommand extends WeirCommand {
 
   @Override
   void run(Weir weir) throws IOException {
+    weir.warmUp();
     JsonNode request =
         parse(arguments.equals("-") ? new String(System.in.readAllBytes(), UTF_8) : arguments);
     Toolbox tools =

@@ -57,6 +57,7 @@ final class Rehearsal {
   private final int rounds;
   private final List<String> failures = new ArrayList<>();
   private String database = "";
+  private int calls;
 
   private Rehearsal(Workspace workspace, int rounds) {
     this.workspace = workspace;
@@ -87,8 +88,9 @@ final class Rehearsal {
     try (Weir weir = open()) {
       database = DemoCommand.fill(weir, workspace.root());
     }
-    Path stores = DemoFiles.table(workspace.root(), "stores");
-    weir("load", stores.toString(), "--database", "demo", "--table", "copy.stores");
+    // Enough rows to be worth a roll-up.
+    String sales = DemoFiles.table(workspace.root(), "sales").toString();
+    weir("load", sales, sales, sales, "--table", "shop.sales", "--append");
     weir("user", "add", "ana", "--role", "admin");
     weir("call", "run_sql", "{\"sql\": \"SELECT 1 AS n, 'a' AS text\"}");
     weir("call", "list_databases", "--json");
@@ -121,7 +123,11 @@ final class Rehearsal {
           };
       greet(link);
       call(link, "once", 1);
-      call(link, "often", rounds);
+      call(link, "often", rounds / 2 + 1);
+      while (!weir.engine().pauses().isDone()) {
+        Thread.sleep(50);
+      }
+      call(link, "often", rounds / 2);
     }
   }
 
@@ -148,16 +154,18 @@ final class Rehearsal {
     }
   }
 
-  /// Plays one part of `rehearsal.json`. `$round` in it keeps an answer from being remembered.
+  /// Plays one part of `rehearsal.json`. `$count` in it keeps an answer from being remembered.
   private void call(Link link, String part, int times) throws IOException {
-    JsonNode calls;
+    JsonNode steps;
     try (InputStream script = Rehearsal.class.getResourceAsStream("rehearsal.json")) {
-      calls = Json.MAPPER.readTree(requireNonNull(script)).path(part);
+      steps = Json.MAPPER.readTree(requireNonNull(script)).path(part);
     }
     for (int round = 0; round < times; round++) {
-      for (JsonNode call : calls) {
+      for (JsonNode call : steps) {
         String params =
-            call.toString().replace("$database", database).replace("$round", "" + round);
+            call.toString()
+                .replace("$database", database)
+                .replace("$count", Integer.toString(calls++));
         String reply = link.ask(request("tools/call", params));
         if (round == 0 && !Json.MAPPER.readTree(reply).path("result").has("structuredContent")) {
           failures.add(params + " got " + reply);

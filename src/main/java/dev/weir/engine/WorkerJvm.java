@@ -44,9 +44,9 @@ final class WorkerJvm {
     return command(options, WorkerMain.class);
   }
 
-  /// Runs `main` on a folder, and makes the cache from that run.
-  static List<String> recording(Class<?> main, Path folder) {
-    List<String> command = command(List.of("-XX:AOTCacheOutput=" + cache()), main);
+  /// Runs `main` on a folder, and makes a cache from that run.
+  static List<String> recording(Class<?> main, Path folder, Path output) {
+    List<String> command = command(List.of("-XX:AOTCacheOutput=" + output), main);
     command.add(folder.toString());
     return command;
   }
@@ -62,7 +62,7 @@ final class WorkerJvm {
     return command;
   }
 
-  private static Path cache() {
+  static Path cache() {
     return classPath().getFirst().resolveSibling(CACHE);
   }
 

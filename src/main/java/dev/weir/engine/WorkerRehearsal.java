@@ -11,13 +11,17 @@ import java.io.DataOutputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.Collections;
 import java.util.List;
 
-/// Makes the workers' start-up cache. They have one of their own, as a JVM loads every class in its
-/// cache. Run it with nothing but Weir's jar on the class path; the cache is put beside that.
+/// Makes the workers' start-up cache, of classes alone: profiles would keep the compilers busy just
+/// when the first call is waiting.
+///
+/// They have one of their own, as a JVM loads every class in its cache. Run it with nothing but
+/// Weir's jar on the class path; the cache is put beside that.
 final class WorkerRehearsal {
-  private static final int ROUNDS = 1000;
+
   private static final String ROWS =
       """
       SELECT i, i::INT, i / 7, (i / 7)::DECIMAL(12, 2), i::HUGEINT, 'row ' || i, i % 2 = 0, NULL::INT,
@@ -35,10 +39,15 @@ final class WorkerRehearsal {
     }
     Path folder = Files.createTempDirectory("weir-rehearsal-");
     try {
-      new ProcessBuilder(WorkerJvm.recording(WorkerRehearsal.class, folder))
-          .inheritIO()
-          .start()
-          .waitFor();
+      // Workers that start meanwhile must not find half a cache.
+      Path next = WorkerJvm.cache().resolveSibling("next-worker.aot");
+      if (new ProcessBuilder(WorkerJvm.recording(WorkerRehearsal.class, folder, next))
+              .inheritIO()
+              .start()
+              .waitFor()
+          == 0) {
+        Files.move(next, WorkerJvm.cache(), StandardCopyOption.ATOMIC_MOVE);
+      }
     } finally {
       Folders.delete(folder);
     }
@@ -57,16 +66,12 @@ final class WorkerRehearsal {
             RowStream.of(
                 new Rows(
                     List.of(new Column("n", "BIGINT"), new Column("text", "VARCHAR")),
-                    Collections.nCopies(50_000, List.of(Value.of(1), Value.of("one"))))),
+                    Collections.nCopies(100, List.of(Value.of(1), Value.of("one"))))),
             folder);
     Wire.write(out, new Request.Run(0, Sql.of("CREATE TABLE fed AS FROM %s", feed), 0, 0, budget));
     Wire.write(
-        out, new Request.RunWhole(0, new Sql(ROWS, List.of(Value.of(50_000))), 1L << 28, budget));
-    for (int round = 0; round < ROUNDS; round++) {
-      Wire.write(
-          out, new Request.RunWhole(0, new Sql(ROWS, List.of(Value.of(20))), 1L << 28, budget));
-      Wire.write(out, new Request.Run(0, Sql.of("FROM fed LIMIT 20"), 10, 1L << 20, budget));
-    }
+        out, new Request.RunWhole(0, new Sql(ROWS, List.of(Value.of(2000))), 1L << 28, budget));
+    Wire.write(out, new Request.Run(0, Sql.of("FROM fed LIMIT 20"), 10, 1L << 20, budget));
     Wire.write(out, new Request.Close(0));
 
     DataInputStream in = new DataInputStream(new ByteArrayInputStream(requests.toByteArray()));

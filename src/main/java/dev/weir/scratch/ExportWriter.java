@@ -1,12 +1,12 @@
 package dev.weir.scratch;
 
-import static java.util.stream.Collectors.joining;
-
+import com.google.common.base.CharMatcher;
 import dev.weir.engine.QueryFailure;
 import dev.weir.engine.Session;
 import dev.weir.engine.Sql;
 import dev.weir.table.Column;
 import dev.weir.table.Value;
+import dev.weir.table.ValueEncoder;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Json;
 import dev.weir.tool.Refusal;
@@ -18,9 +18,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.function.BiFunction;
-import java.util.function.Function;
 import java.util.regex.Pattern;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.exc.JacksonIOException;
 
 /// Writes all of a scratch table to a file. Text formats spell values as answers do, but with
 /// binary data whole.
@@ -30,7 +30,15 @@ final class ExportWriter {
       Pattern.compile("(?s)(?![-+]?\\d*\\.?\\d+\\z)(?:[\\t\\r]|\\s*[-+=@＝＋－＠]).*");
 
   /// Quoting at `;` and tabs too keeps a cell whole where a spreadsheet splits on those.
-  private static final Pattern NEEDS_QUOTES = Pattern.compile("[\",;\\t\\r\\n]");
+  private static final CharMatcher NEEDS_QUOTES = CharMatcher.anyOf("\",;\t\r\n");
+
+  private interface Header {
+    void write(List<String> names) throws IOException;
+  }
+
+  private interface Line {
+    void write(List<String> names, List<Value> row) throws IOException;
+  }
 
   private final Runner runner;
   private final String table;
@@ -49,13 +57,8 @@ final class ExportWriter {
     ExportWriter writer = new ExportWriter(runner, table, file);
     return switch (format) {
       case PARQUET -> writer.parquet();
-      case CSV ->
-          writer.lines(names -> csv(names.stream().map(Value::of).toList()), (_, row) -> csv(row));
-      case JSONL ->
-          writer.lines(
-              _ -> "",
-              (names, row) ->
-                  Json.MAPPER.writeValueAsString(TableAnswer.byName(names, row)) + "\n");
+      case CSV -> writer.csv();
+      case JSONL -> writer.jsonLines();
     };
   }
 
@@ -118,27 +121,53 @@ final class ExportWriter {
         "CAST(%s AS %s)", name, Sql.of(session.query(tooLong, 0).hasMore() ? "VARCHAR" : type));
   }
 
-  private long lines(
-      Function<List<String>, String> header, BiFunction<List<String>, List<Value>, String> line)
-      throws IOException, InterruptedException {
+  private long csv() throws IOException, InterruptedException {
     try (Writer out = Files.newBufferedWriter(file)) {
-      runner.readPages(
-          table,
-          page -> {
-            List<String> names = page.columns().stream().map(Column::name).toList();
-            out.write(rowCount == 0 ? header.apply(names) : "");
-            for (long row = 0; row < page.rowCount(); row++) {
-              out.write(
-                  line.apply(names, page.row(row).stream().map(ExportWriter::whole).toList()));
-              if (++rowCount % 10_000 == 0) {
-                requireRoom();
-                if (Thread.interrupted()) {
-                  throw new InterruptedException();
-                }
+      return lines(
+          names -> out.write(csv(names.stream().map(Value::of).toList())),
+          (_, row) -> out.write(csv(row)));
+    }
+  }
+
+  private long jsonLines() throws IOException, InterruptedException {
+    try (JsonGenerator json =
+        Json.MAPPER
+            .writer()
+            .withRootValueSeparator("")
+            .createGenerator(Files.newOutputStream(file))) {
+      return lines(
+          _ -> {},
+          (names, row) -> {
+            json.writeStartObject();
+            for (int column = 0; column < names.size(); column++) {
+              json.writeName(names.get(column));
+              ValueEncoder.write(whole(row.get(column)), ValueEncoder.Style.WEIR, json);
+            }
+            json.writeEndObject().writeRaw('\n');
+          });
+    } catch (JacksonIOException e) {
+      throw e.getCause();
+    }
+  }
+
+  private long lines(Header header, Line line) throws IOException, InterruptedException {
+    runner.readPages(
+        table,
+        page -> {
+          List<String> names = page.columns().stream().map(Column::name).toList();
+          if (rowCount == 0) {
+            header.write(names);
+          }
+          for (long row = 0; row < page.rowCount(); row++) {
+            line.write(names, page.row(row));
+            if (++rowCount % 10_000 == 0) {
+              requireRoom();
+              if (Thread.interrupted()) {
+                throw new InterruptedException();
               }
             }
-          });
-    }
+          }
+        });
     return rowCount;
   }
 
@@ -161,9 +190,12 @@ final class ExportWriter {
   }
 
   private static String csv(List<Value> row) {
-    String line = row.stream().map(ExportWriter::csvCell).collect(joining(","));
+    StringBuilder line = new StringBuilder();
+    for (int column = 0; column < row.size(); column++) {
+      line.append(column == 0 ? "" : ",").append(csvCell(whole(row.get(column))));
+    }
     // Readers skip a blank line.
-    return (line.isEmpty() ? "\"\"" : line) + "\r\n";
+    return line.append(line.isEmpty() ? "\"\"\r\n" : "\r\n").toString();
   }
 
   /// NULL is nothing, and empty text is a pair of quotes.
@@ -171,12 +203,19 @@ final class ExportWriter {
     if (value instanceof Value.Real(double number)
         && Math.abs(number) >= 1e-7
         && Math.abs(number) < 1e21) {
-      return BigDecimal.valueOf(number).toPlainString();
+      String shortest = Double.toString(number);
+      return shortest.contains("E") ? new BigDecimal(shortest).toPlainString() : shortest;
     }
     boolean isText = value instanceof Value.Text;
-    String text =
-        isText && FORMULA.matcher(value.text()).matches() ? "'" + value.text() : value.text();
-    return NEEDS_QUOTES.matcher(text).find() || (isText && text.isEmpty())
+    String text = value.text();
+    // The pattern is slow, and most texts are cleared by their first letter.
+    if (isText
+        && !text.isEmpty()
+        && !Character.isLetterOrDigit(text.charAt(0))
+        && FORMULA.matcher(text).matches()) {
+      text = "'" + text;
+    }
+    return NEEDS_QUOTES.matchesAnyOf(text) || (isText && text.isEmpty())
         ? '"' + text.replace("\"", "\"\"") + '"'
         : text;
   }

@@ -1,14 +1,21 @@
 package dev.weir.tool;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.Queue;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
-import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /// The threads on which a door's calls run. A caller's further calls queue behind its own, and
 /// never behind another caller's.
@@ -17,39 +24,78 @@ public final class CallThreads {
   private static final Duration IDLE_THREAD_LIFE = Duration.ofSeconds(30);
   private static final Duration TIME_TO_UNWIND = Duration.ofSeconds(1);
 
-  private final Map<String, ThreadPoolExecutor> pools = new ConcurrentHashMap<>();
+  /// Platform threads, as tools compute and call native code, which would hold up virtual ones. All
+  /// callers share them, so there are only as many as calls have lately run at once.
+  private final ExecutorService threads =
+      new ThreadPoolExecutor(
+          0,
+          Integer.MAX_VALUE,
+          IDLE_THREAD_LIFE.toSeconds(),
+          TimeUnit.SECONDS,
+          new SynchronousQueue<>(),
+          Thread.ofPlatform().name("call-", 1).daemon().factory());
+
+  /// By the id of each caller that has a call running.
+  private final Map<String, Lane> lanes = new HashMap<>();
+
+  private static final class Lane {
+    final Queue<Runnable> waiting = new ArrayDeque<>();
+    int running;
+  }
 
   /// A call that has yet to start. See [Call] for the headers.
   public WatchedCall prepare(
       Caller caller, Map<String, String> headers, BooleanSupplier hasHungUp) {
-    return new WatchedCall(
-        caller, headers, pools.computeIfAbsent(caller.id(), _ -> newPool()), hasHungUp);
+    return new WatchedCall(caller, headers, task -> start(caller.id(), task), hasHungUp);
   }
 
   /// Interrupts the calls, and gives them a moment to clear up after themselves.
   public void stop() throws InterruptedException {
-    List<ThreadPoolExecutor> stopping = List.copyOf(pools.values());
-    pools.clear();
-    for (ThreadPoolExecutor pool : stopping) {
-      pool.shutdownNow().forEach(waiting -> ((Future<?>) waiting).cancel(false));
+    synchronized (this) {
+      lanes.values().forEach(lane -> lane.waiting.forEach(CallThreads::cancel));
+      List<Runnable> _ = threads.shutdownNow();
     }
-    long end = System.nanoTime() + TIME_TO_UNWIND.toNanos();
-    for (ThreadPoolExecutor pool : stopping) {
-      boolean _ = pool.awaitTermination(end - System.nanoTime(), TimeUnit.NANOSECONDS);
+    boolean _ = threads.awaitTermination(TIME_TO_UNWIND.toMillis(), TimeUnit.MILLISECONDS);
+  }
+
+  private void start(String caller, Runnable task) {
+    if (mayStart(caller, task)) {
+      try {
+        threads.execute(() -> runFrom(caller, task));
+      } catch (RejectedExecutionException _) {
+        cancel(task);
+      }
     }
   }
 
-  /// Platform threads, as tools compute and call native code, which would hold up virtual ones.
-  private static ThreadPoolExecutor newPool() {
-    ThreadPoolExecutor pool =
-        new ThreadPoolExecutor(
-            THREADS_PER_CALLER,
-            THREADS_PER_CALLER,
-            IDLE_THREAD_LIFE.toSeconds(),
-            TimeUnit.SECONDS,
-            new LinkedBlockingQueue<>(),
-            Thread.ofPlatform().name("call-", 1).daemon().factory());
-    pool.allowCoreThreadTimeOut(true);
-    return pool;
+  private synchronized boolean mayStart(String caller, Runnable task) {
+    Lane lane = lanes.computeIfAbsent(caller, _ -> new Lane());
+    if (lane.running == THREADS_PER_CALLER && !threads.isShutdown()) {
+      lane.waiting.add(task);
+      return false;
+    }
+    lane.running++;
+    return true;
+  }
+
+  private void runFrom(String caller, Runnable first) {
+    for (Runnable task = first; task != null; task = next(caller)) {
+      task.run();
+      // One call's cancel must not reach the next.
+      boolean _ = Thread.interrupted();
+    }
+  }
+
+  private synchronized @Nullable Runnable next(String caller) {
+    Lane lane = requireNonNull(lanes.get(caller));
+    Runnable task = lane.waiting.poll();
+    if (task == null && --lane.running == 0) {
+      lanes.remove(caller);
+    }
+    return task;
+  }
+
+  private static void cancel(Runnable task) {
+    ((Future<?>) task).cancel(false);
   }
 }

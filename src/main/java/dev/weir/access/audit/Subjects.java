@@ -49,6 +49,9 @@ public final class Subjects {
   public static Map<String, String> of(JsonNode arguments) {
     Map<String, String> subjects = new LinkedHashMap<>();
     for (String key : NAMING) {
+      if (!arguments.has(key)) {
+        continue;
+      }
       String text = text(arguments.path(key), key.equals("namespace") ? "." : ",");
       if (!text.isEmpty() && !INLINE_DATA.matcher(text).lookingAt()) {
         subjects.put(key, text.contains("://") ? SECRET_PARTS.matcher(text).replaceAll("") : text);
