@@ -138,6 +138,19 @@
       <version>5.35.1</version>
       <scope>runtime</scope>
     </dependency>
+    <!-- Its bundle holds all of its modules. -->
+    <dependency>
+      <groupId>org.webjars.npm</groupId>
+      <artifactId>d3</artifactId>
+      <version>7.9.0</version>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
 
     <!-- Engine and storage -->
     <dependency>

@@ -18,6 +18,7 @@ import io.modelcontextprotocol.modern.server.RequestStateCodec;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import reactor.core.publisher.Mono;
 import tools.jackson.databind.node.ObjectNode;
@@ -51,7 +52,14 @@ public final class McpService {
       List<Prompt> prompts,
       String version,
       String instructions) {
-    forUsers = servers(toolbox, resources, prompts, version, instructions);
+    forUsers =
+        servers(
+            toolbox,
+            Stream.concat(resources.stream(), toolbox.all().stream().flatMap(Resource.App::of))
+                .toList(),
+            prompts,
+            version,
+            instructions);
     forGuests =
         Suppliers.memoize(
             () ->

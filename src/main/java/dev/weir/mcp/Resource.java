@@ -1,6 +1,8 @@
 package dev.weir.mcp;
 
+import dev.weir.tool.Tool;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /// Something that a client may read by its URI.
 public sealed interface Resource {
@@ -26,6 +28,23 @@ public sealed interface Resource {
     @Override
     public String mediaType() {
       return "text/markdown";
+    }
+  }
+
+  /// The page that shows the answers of the tool `name`.
+  record App(String uri, String name, Supplier<String> html) implements Resource {
+    static Stream<Resource> of(Tool tool) {
+      return tool.app().stream().map(app -> new App(app.uri(), tool.name(), app.html()));
+    }
+
+    @Override
+    public String description() {
+      return "Shows the answers of " + name + ".";
+    }
+
+    @Override
+    public String mediaType() {
+      return "text/html;profile=mcp-app";
     }
   }
 }

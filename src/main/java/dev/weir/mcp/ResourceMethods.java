@@ -84,6 +84,7 @@ final class ResourceMethods implements McpFeature {
   static McpSchema.TextResourceContents contents(Resource resource, String text) {
     return McpSchema.TextResourceContents.builder(resource.uri(), text)
         .mimeType(resource.mediaType())
+        .meta(resource instanceof Resource.App ? Map.of("ui", Map.of("prefersBorder", true)) : null)
         .build();
   }
 
@@ -101,6 +102,7 @@ final class ResourceMethods implements McpFeature {
         switch (resource) {
           case Resource.Answer answer -> answerOf(exchange, answer.tool());
           case Resource.Document document -> document.text().get();
+          case Resource.App app -> app.html().get();
         };
     return McpSchema.ReadResourceResult.builder(List.of(contents(resource, text)))
         .ttlMs(0L)

@@ -59,7 +59,8 @@ final class ToolMethods implements McpFeature {
     JsonNode arguments = given == null ? Json.object() : Json.MAPPER.valueToTree(given);
     Function<Call, Outcome> work = call -> toolbox.call(call, name, arguments);
     if (request.progressToken() == null) {
-      return Mono.fromCallable(() -> McpAsyncResponse.result(result(exchange.run(work, _ -> {}))));
+      return Mono.fromCallable(
+          () -> McpAsyncResponse.result(result(name, exchange.run(work, _ -> {}))));
     }
     return Mono.just(
         McpAsyncResponse.streaming(
@@ -67,6 +68,7 @@ final class ToolMethods implements McpFeature {
                 Mono.fromCallable(
                     () ->
                         result(
+                            name,
                             exchange.run(
                                 work,
                                 percent ->
@@ -85,6 +87,10 @@ final class ToolMethods implements McpFeature {
     Effect effect = tool.effect();
     return McpSchema.Tool.builder(tool.name(), asMap(tool.inputSchema()))
         .outputSchema(tool.outputSchema().map(ToolMethods::asMap).orElse(null))
+        .meta(
+            tool.app()
+                .map(app -> Map.<String, Object>of("ui", Map.of("resourceUri", app.uri())))
+                .orElse(null))
         .title(tool.title())
         .description(tool.description())
         .annotations(
@@ -101,10 +107,22 @@ final class ToolMethods implements McpFeature {
     return Json.MAPPER.treeToValue(schema, new TypeReference<Map<String, Object>>() {});
   }
 
-  private static McpSchema.Result result(Outcome outcome) {
+  private boolean hasApp(String name) {
+    return toolbox.all().stream()
+        .anyMatch(tool -> tool.name().equals(name) && tool.app().isPresent());
+  }
+
+  private McpSchema.Result result(String name, Outcome outcome) {
     return switch (outcome) {
       case Outcome.Answer(String json) ->
           withText(json).structuredContent(new RawValue(json)).isError(false).build();
+      // Hosts give `_meta` to the app, and keep it out of the model's context.
+      case Outcome.Abridged(String json, Object whole) when hasApp(name) ->
+          withText(json)
+              .structuredContent(new RawValue(json))
+              .meta(Map.of("dev.weir/whole", new Unconverted(whole)))
+              .isError(false)
+              .build();
       case Outcome.Abridged(String json, Object whole) ->
           withText(json).structuredContent(new Unconverted(whole)).isError(false).build();
       case Outcome.Refused refused -> withText(refused.text()).isError(true).build();

@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.google.common.base.Suppliers;
+import dev.weir.engine.Result;
+import dev.weir.scratch.chart.ChartTool;
 import dev.weir.table.Column;
 import dev.weir.table.Table;
 import dev.weir.table.Value;
@@ -97,7 +99,8 @@ public final class ScratchTools {
                 ExportRequest.class,
                 (call, request) ->
                     exports.export(
-                        call, scratch.runner(call, additions), request.name(), request.format())));
+                        call, scratch.runner(call, additions), request.name(), request.format())),
+        new ChartTool(this::readAtMost).tool());
   }
 
   private Object runSql(Call call, SqlRequest request) throws IOException, InterruptedException {
@@ -113,6 +116,25 @@ public final class ScratchTools {
       call.tally().gave(rows.rowCount());
     }
     return answer;
+  }
+
+  private Optional<ChartTool.Measured> readAtMost(Call call, String name, int mostRows)
+      throws IOException, InterruptedException {
+    Runner runner = scratch.runner(call, additions);
+    Entry entry = runner.space().table(name);
+    if (entry.content() instanceof Content.Held(Table table)) {
+      return Optional.of(new ChartTool.Measured(table, entry.origin().units()))
+          .filter(_ -> table.rowCount() <= mostRows);
+    }
+    Query whole = runner.wholeOf(name);
+    return runner.over(
+        whole,
+        (session, inputs) -> {
+          Result result = session.query(Results.head(whole.nested(), mostRows), mostRows);
+          return Optional.of(
+                  new ChartTool.Measured(result.rows(), Units.of(inputs, result.rows().columns())))
+              .filter(_ -> !result.hasMore());
+        });
   }
 
   private Listing list(Call call, ListRequest request) {

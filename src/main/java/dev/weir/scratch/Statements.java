@@ -125,7 +125,11 @@ final class Statements {
                 warnings.add("The variable '%s' is not set, so it reads as NULL.".formatted(name)));
     return new Derived(
         rows,
-        new Origin(TOOL, grants, additivity.among(rows.head().columns())),
+        new Origin(
+            TOOL,
+            grants,
+            additivity.among(rows.head().columns()),
+            Units.of(inputs, rows.head().columns())),
         List.copyOf(warnings));
   }
 

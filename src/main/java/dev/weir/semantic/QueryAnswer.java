@@ -11,6 +11,7 @@ import dev.weir.semantic.plan.Planned;
 import dev.weir.semantic.plan.Question;
 import dev.weir.table.Value;
 import java.time.ZoneId;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -68,6 +69,16 @@ record QueryAnswer(
         zone.getId(),
         "",
         Stream.concat(planned.warnings().stream(), warnings.stream()).toList());
+  }
+
+  Map<String, String> units() {
+    Map<String, String> units = new HashMap<>();
+    for (Heading column : columns) {
+      if (column instanceof MetricHeading metric) {
+        metric.unit().ifPresent(unit -> units.put(metric.name(), unit));
+      }
+    }
+    return units;
   }
 
   QueryAnswer keptAs(String handle, List<String> moreWarnings) {

@@ -36,6 +36,7 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -142,7 +143,7 @@ final class Questions {
     AnswerCache.Worked<QueryAnswer> worked =
         answers.get(
             call.caller(), opened, context, request, () -> answer(call, opened, context, request));
-    String handle = keep(QUERY_TOOL, call, opened, worked);
+    String handle = keep(QUERY_TOOL, call, opened, worked, worked.answer().units());
     List<String> warnings =
         new ArrayList<>(request.asOf().isEmpty() ? staleNotices(opened, worked.plan()) : List.of());
     terms.flatMap(Terms::notice).ifPresent(warnings::add);
@@ -210,7 +211,7 @@ final class Questions {
         worked.answer().shown(),
         worked.answer().isTruncated(),
         dataAsOf(worked.plan()),
-        keep(VALUES_TOOL, call, opened, worked),
+        keep(VALUES_TOOL, call, opened, worked, Map.of()),
         staleNotices(opened, worked.plan()));
   }
 
@@ -273,7 +274,12 @@ final class Questions {
   }
 
   /// Access that was lost while the rows were read discards them.
-  private String keep(String tool, Call call, Models.Opened opened, AnswerCache.Worked<?> worked) {
+  private String keep(
+      String tool,
+      Call call,
+      Models.Opened opened,
+      AnswerCache.Worked<?> worked,
+      Map<String, String> units) {
     Grant grant = opened.grant(worked.plan());
     opened.database().requireStill(grant);
     return scratch.keep(
@@ -281,7 +287,7 @@ final class Questions {
         worked.result(),
         opened.database().sandbox(),
         worked.whole(),
-        Origin.of(tool, grant).withNotAdditive(worked.notAdditive()));
+        Origin.of(tool, grant).withNotAdditive(worked.notAdditive()).withUnits(units));
   }
 
   private static boolean isCut(Result result, List<?> shown) {

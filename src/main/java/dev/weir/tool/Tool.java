@@ -2,6 +2,7 @@ package dev.weir.tool;
 
 import java.io.IOException;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
@@ -22,6 +23,7 @@ public record Tool(
     Audience audience,
     ObjectNode inputSchema,
     Optional<ObjectNode> outputSchema,
+    Optional<App> app,
     Handler<JsonNode> handler) {
   private static final Pattern NAME = Pattern.compile("[a-z][A-Za-z0-9_-]*");
 
@@ -33,6 +35,9 @@ public record Tool(
   public interface Handler<R> {
     Object handle(Call call, R request) throws IOException, InterruptedException;
   }
+
+  /// An MCP App: a page that shows the answers, and requests nothing from anywhere.
+  public record App(String uri, Supplier<String> html) {}
 
   public Tool {
     if (!NAME.matcher(name).matches()
@@ -56,12 +61,35 @@ public record Tool(
   /// Clients check each answer against the schema, so it must hold for all of them.
   public Tool withOutputSchema(ObjectNode schema) {
     return new Tool(
-        name, toolset, description, effect, audience, inputSchema, Optional.of(schema), handler);
+        name,
+        toolset,
+        description,
+        effect,
+        audience,
+        inputSchema,
+        Optional.of(schema),
+        app,
+        handler);
   }
 
   /// For a tool whose toolset and effect do not tell who can use it.
   public Tool listedTo(Audience users) {
-    return new Tool(name, toolset, description, effect, users, inputSchema, outputSchema, handler);
+    return new Tool(
+        name, toolset, description, effect, users, inputSchema, outputSchema, app, handler);
+  }
+
+  /// The app alone then gets the whole of an answer in [TwoForms].
+  public Tool shownBy(App page) {
+    return new Tool(
+        name,
+        toolset,
+        description,
+        effect,
+        audience,
+        inputSchema,
+        outputSchema,
+        Optional.of(page),
+        handler);
   }
 
   /// One tool with two meanings: this one's when `argument` is given, else that of `other`.
@@ -80,6 +108,7 @@ public record Tool(
         audience,
         schema,
         Optional.empty(),
+        app,
         (call, arguments) -> {
           Tool meant = isFilledIn(arguments.path(argument)) ? this : other;
           ObjectNode own = Json.object();
@@ -120,6 +149,7 @@ public record Tool(
           effect,
           Audience.usualFor(toolset, effect),
           type.schema(),
+          Optional.empty(),
           Optional.empty(),
           (call, arguments) -> handler.handle(call, type.decode(arguments)));
     }

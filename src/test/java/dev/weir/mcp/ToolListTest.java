@@ -88,7 +88,8 @@ class ToolListTest {
   void settingsNarrowTheList() throws Exception {
     assertThat(list(folder, Map.of("toolsets", "scratch")))
         .extracting(tool -> tool.path("name").asString())
-        .containsExactlyInAnyOrder("run_sql", "list_tables", "describe_table", "export_table");
+        .containsExactlyInAnyOrder(
+            "run_sql", "list_tables", "describe_table", "export_table", "show_chart");
     assertThat(list(folder, Map.of("read_only", "true")))
         .isNotEmpty()
         .allMatch(tool -> tool.at("/annotations/readOnlyHint").asBoolean());

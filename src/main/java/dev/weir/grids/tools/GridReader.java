@@ -18,6 +18,7 @@ import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -35,7 +36,11 @@ public final class GridReader {
     }
   }
 
-  record Read(Table table, List<String> warnings) {}
+  record Read(Table table, Optional<String> unit, List<String> warnings) {
+    Map<String, String> units() {
+      return unit.map(each -> Map.of("value", each)).orElse(Map.of());
+    }
+  }
 
   private final Grids grids;
   private final Room room;
@@ -85,7 +90,10 @@ public final class GridReader {
   Read window(Call call, GridRequest request) throws IOException, InterruptedException {
     try (Slots.Slot _ = grids.slot()) {
       Selection selection = grids.select(request);
-      return new Read(Window.read(call, selection, grids.pool(), room), selection.warnings());
+      return new Read(
+          Window.read(call, selection, grids.pool(), room),
+          selection.grid().units(),
+          selection.warnings());
     }
   }
 
@@ -108,6 +116,7 @@ public final class GridReader {
       Series series = Series.read(call, selection, points, method, grids.pool(), room);
       return new Read(
           series,
+          selection.grid().units(),
           Stream.concat(selection.warnings().stream(), series.warnings().stream()).toList());
     }
   }

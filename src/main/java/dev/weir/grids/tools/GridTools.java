@@ -161,7 +161,11 @@ public record GridTools(
       throws IOException, InterruptedException {
     GridReader.Read read = reader.window(call, request.grid());
     return scratch.answer(
-        call, read.table(), Origin.of(READ_REGION), request.limit(), read.warnings());
+        call,
+        read.table(),
+        Origin.of(READ_REGION).withUnits(read.units()),
+        request.limit(),
+        read.warnings());
   }
 
   private Sampled series(Call call, PointsRequest request)
@@ -201,7 +205,7 @@ public record GridTools(
         scratch.answer(
             call,
             read.table(),
-            new Origin(POINT_SERIES, grants, Set.of()),
+            new Origin(POINT_SERIES, grants, Set.of(), read.units()),
             request.limit(),
             read.warnings()),
         request.method().name().toLowerCase(Locale.ROOT));

@@ -24,7 +24,9 @@ import dev.weir.tool.Refusal;
 import dev.weir.tool.Tool;
 import dev.weir.tool.Toolset;
 import java.io.IOException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -102,7 +104,7 @@ public final class Zonal implements PolygonChunks {
               call,
               kept,
               kept.withoutGeometry(),
-              new Origin(NAME, polygons.grants(), Set.of()),
+              new Origin(NAME, polygons.grants(), Set.of(), units(request, selection)),
               request.limit(),
               Warnings.of(features, selection, layers, placement, figures, request.convention()));
       List<String> labels = metrics.stream().map(Metric::label).toList();
@@ -112,6 +114,20 @@ public final class Zonal implements PolygonChunks {
           Optional.of(labels).filter(_ -> request.metric().isEmpty()),
           request.convention().label());
     }
+  }
+
+  /// A count has no unit, and a sum is over cells or their areas, so it may have another.
+  private static Map<String, String> units(ZonalRequest request, Selection selection) {
+    Map<String, String> units = new HashMap<>();
+    for (Metric metric : request.wanted()) {
+      if (metric.kind() != Metric.Kind.COUNT && metric.kind() != Metric.Kind.SUM) {
+        selection
+            .grid()
+            .units()
+            .ifPresent(unit -> units.put(request.columnOf(metric).name(), unit));
+      }
+    }
+    return units;
   }
 
   @Override

@@ -1,0 +1,123 @@
+package dev.weir.scratch.chart;
+
+import dev.weir.table.Column;
+import dev.weir.table.Table;
+import dev.weir.table.Value;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
+/// A column, as far as a chart cares.
+record Field(String name, Scale scale, Optional<String> unit, List<Value> values) {
+  private static final Pattern NUMERIC =
+      Pattern.compile("U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL\\([\\d,]+\\)");
+  private static final Pattern TEMPORAL = Pattern.compile("DATE|TIMESTAMP[A-Z_ ]*");
+
+  enum Scale {
+    NUMBER,
+    TIME,
+    CATEGORY,
+    GEOMETRY
+  }
+
+  static List<Field> allOf(Table table, Map<String, String> units) {
+    List<Field> fields = new ArrayList<>();
+    for (Column column : table.columns()) {
+      int index = fields.size();
+      fields.add(
+          new Field(
+              column.name(),
+              scaleOf(column.type()),
+              Optional.ofNullable(units.get(column.name())),
+              LongStream.range(0, table.rowCount())
+                  .mapToObj(row -> table.cell(row, index))
+                  .toList()));
+    }
+    return fields;
+  }
+
+  private static Scale scaleOf(String type) {
+    if (NUMERIC.matcher(type).matches()) {
+      return Scale.NUMBER;
+    }
+    if (TEMPORAL.matcher(type).matches()) {
+      return Scale.TIME;
+    }
+    return type.startsWith("GEOMETRY") && !type.endsWith("]") ? Scale.GEOMETRY : Scale.CATEGORY;
+  }
+
+  boolean is(Scale wanted) {
+    return scale == wanted;
+  }
+
+  boolean isNamed(Set<String> names) {
+    return names.contains(name.toLowerCase(Locale.ROOT));
+  }
+
+  boolean varies() {
+    return values.stream().anyMatch(value -> !value.equals(values.getFirst()));
+  }
+
+  long distinctCount() {
+    return values.stream().distinct().count();
+  }
+
+  /// NaN where the cell is empty, or holds no finite number.
+  double number(int row) {
+    return switch (values.get(row)) {
+      case Value.Int(long whole) -> (double) whole;
+      case Value.Decimal(BigDecimal exact) -> exact.doubleValue();
+      case Value.Real(double real) when Double.isFinite(real) -> real;
+      default -> Double.NaN;
+    };
+  }
+
+  /// Whether the cell has a place on an axis. An empty category is a category too.
+  boolean isPlaced(int row) {
+    Value value = values.get(row);
+    return switch (scale) {
+      case NUMBER -> !Double.isNaN(number(row));
+      case TIME ->
+          value instanceof Value.Date
+              || value instanceof Value.Timestamp
+              || value instanceof Value.Moment;
+      case CATEGORY -> true;
+      case GEOMETRY -> !value.isNull() && !value.text().endsWith("EMPTY");
+    };
+  }
+
+  String text(int row) {
+    return values.get(row).isNull() ? "(none)" : values.get(row).text();
+  }
+
+  Field asCategory() {
+    return new Field(name, Scale.CATEGORY, unit, values);
+  }
+
+  Field in(Optional<String> otherUnit) {
+    return new Field(name, scale, otherUnit, values);
+  }
+
+  /// The name as people read it: "order date" for `ORDERS.order_date`.
+  String label() {
+    return name.replaceFirst("^[A-Za-z_]\\w*\\.(?=[A-Za-z_]\\w*$)", "").replaceAll("_+", " ");
+  }
+
+  /// The first row whose cells in `fields` repeat an earlier row's, if those have a place.
+  static OptionalInt firstRepeat(List<Field> fields) {
+    Set<List<Value>> seen = new HashSet<>();
+    return IntStream.range(0, fields.getFirst().values.size())
+        .filter(row -> fields.stream().allMatch(field -> field.isPlaced(row)))
+        .filter(row -> !seen.add(fields.stream().map(field -> field.values.get(row)).toList()))
+        .findFirst();
+  }
+}
