@@ -30,12 +30,14 @@ public final class Engine implements AutoCloseable {
   private final long memory;
   private final long spill;
   private final int threads;
+  private final long mostScannedRows;
 
   /// `readOnlyFolders` hold all that any sandbox will name outside the temporary folder
   public Engine(Settings settings, List<Path> readOnlyFolders, TempFolder temp) {
     memory = settings.get(EngineSettings.MEMORY);
     spill = settings.get(EngineSettings.SPILL);
     threads = settings.get(EngineSettings.THREADS);
+    mostScannedRows = settings.get(EngineSettings.SCAN_ROWS);
     slots = new Slots(settings.get(EngineSettings.SLOTS), settings.get(EngineSettings.WAIT));
     parsing = new Slots(1, Duration.ofMinutes(1));
     workers =
@@ -60,6 +62,10 @@ public final class Engine implements AutoCloseable {
   /// For heavy work that needs no worker.
   public Slots slots() {
     return slots;
+  }
+
+  public long mostScannedRows() {
+    return mostScannedRows;
   }
 
   public Pauses pauses() {

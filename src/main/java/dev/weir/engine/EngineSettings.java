@@ -20,7 +20,25 @@ public final class EngineSettings {
   public static final Setting<Long> SPILL =
       Setting.bytes("query_spill", "Disk that one query may spill to.", "8GB");
 
-  public static final List<Setting<?>> ALL = List.of(SLOTS, WAIT, THREADS, MEMORY, SPILL);
+  public static final Setting<Long> SCAN_ROWS =
+      rows(
+          "query_scan_rows", "Rows that one semantic question may read on DuckDB.", 5_000_000_000L);
+
+  public static final List<Setting<?>> ALL =
+      List.of(SLOTS, WAIT, THREADS, MEMORY, SPILL, SCAN_ROWS);
 
   private EngineSettings() {}
+
+  static Setting<Long> rows(String name, String description, long fallback) {
+    return Setting.of(
+        name,
+        description,
+        Long.toString(fallback),
+        text -> {
+          if (!text.matches("\\d{1,18}")) {
+            throw new IllegalArgumentException("a whole number of rows");
+          }
+          return Long.parseLong(text);
+        });
+  }
 }

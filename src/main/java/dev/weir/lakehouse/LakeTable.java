@@ -2,6 +2,7 @@ package dev.weir.lakehouse;
 
 import com.google.common.primitives.Longs;
 import dev.weir.engine.Sql;
+import dev.weir.lakehouse.scan.ScanSize;
 import dev.weir.lakehouse.scan.Scanner;
 import dev.weir.lakehouse.scan.TableState;
 import dev.weir.tool.CommonCode;
@@ -104,6 +105,11 @@ public final class LakeTable {
   /// the caller applies its real filter as well.
   public Sql scan(Set<String> columns, Expression pruning) {
     return scanner.scan(state, columns, pruning);
+  }
+
+  /// What [#scan] would read.
+  public ScanSize size(Expression pruning) {
+    return scanner.size(state, pruning);
   }
 
   /// The first rows, from no more files than it takes.

@@ -4,13 +4,12 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.base.Suppliers;
 import dev.weir.access.share.Governance;
-import dev.weir.engine.Result;
-import dev.weir.engine.Sql;
 import dev.weir.lakehouse.TableName;
 import dev.weir.semantic.duckdb.Shortcuts;
 import dev.weir.semantic.plan.ClockReading;
 import dev.weir.semantic.plan.Context;
 import dev.weir.semantic.plan.Plan;
+import dev.weir.semantic.sql.Ran;
 import dev.weir.tool.Caller;
 import dev.weir.tool.Json;
 import java.io.IOException;
@@ -28,8 +27,7 @@ final class AnswerCache<A> {
   private static final int BYTES_BESIDE_ROWS = 8 << 10;
 
   /// A plan that has been run, and the answer that lacks only what differs from call to call.
-  record Worked<A>(
-      Plan plan, Result result, Supplier<Sql> whole, Set<String> notAdditive, A answer) {}
+  record Worked<A>(Plan plan, Ran ran, Set<String> notAdditive, A answer) {}
 
   /// Works an answer out.
   @FunctionalInterface
@@ -44,7 +42,7 @@ final class AnswerCache<A> {
   private record Entry<A>(
       Worked<A> worked, Map<TableName, Optional<String>> tables, ClockReading clock) {
     int bytes() {
-      return Math.toIntExact(BYTES_BESIDE_ROWS + 2 * worked.result().rows().bytes());
+      return Math.toIntExact(BYTES_BESIDE_ROWS + 2 * worked.ran().result().rows().bytes());
     }
   }
 

@@ -2,6 +2,7 @@ package dev.weir.semantic;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.weir.engine.Engine;
 import dev.weir.engine.Result;
 import dev.weir.engine.Sandbox;
 import dev.weir.engine.Sql;
@@ -9,7 +10,6 @@ import dev.weir.scratch.Grant;
 import dev.weir.scratch.Origin;
 import dev.weir.scratch.Scratch;
 import dev.weir.semantic.duckdb.DuckDbRunner;
-import dev.weir.semantic.duckdb.Shortcuts;
 import dev.weir.semantic.expression.SemanticCode;
 import dev.weir.semantic.model.Tables;
 import dev.weir.semantic.ossie.Extras;
@@ -21,6 +21,7 @@ import dev.weir.semantic.plan.Planned;
 import dev.weir.semantic.plan.Planner;
 import dev.weir.semantic.plan.Question;
 import dev.weir.semantic.plan.ValuesPlanner;
+import dev.weir.semantic.sql.Ran;
 import dev.weir.table.RowLimit;
 import dev.weir.table.Value;
 import dev.weir.tool.Call;
@@ -104,24 +105,22 @@ final class Questions {
 
   private final Models models;
 
-  private final DuckDbRunner runner;
+  private final DuckDbRunner duckDb;
+  private final Runners runners;
   private final Scratch scratch;
   private final InstantSource clock;
   private final AnswerCache<QueryAnswer> answers;
   private final AnswerCache<Values> valueLists;
 
   Questions(
-      Models models,
-      DuckDbRunner runner,
-      Shortcuts shortcuts,
-      Scratch scratch,
-      InstantSource clock) {
-    answers = new AnswerCache<>(shortcuts);
-    valueLists = new AnswerCache<>(shortcuts);
+      Models models, Engine engine, DuckDbRunner duckDb, Scratch scratch, InstantSource clock) {
+    answers = new AnswerCache<>(duckDb.shortcuts());
+    valueLists = new AnswerCache<>(duckDb.shortcuts());
+    runners = new Runners(engine, duckDb);
 
     this.models = models;
 
-    this.runner = runner;
+    this.duckDb = duckDb;
     this.scratch = scratch;
     this.clock = clock;
   }
@@ -160,18 +159,17 @@ final class Questions {
       throws IOException, InterruptedException {
     Planned planned = Planner.plan(context, request.question());
     RowLimit limit = RowLimit.of(request.limit(), DEFAULT_ROWS);
-    DuckDbRunner.Ran ran =
-        runner.run(
+    Ran ran =
+        runners.run(
             call,
-            opened.database().sandbox(),
+            opened.database(),
             planned.plan(),
             planned.sought(),
             limit.rows(),
             Optional.of(context).filter(_ -> request.asOf().isEmpty()));
     List<List<Value>> rows = limit.head(ran.result().rows(), row -> row);
     // Under a share's terms, the query names hidden columns and the values of row filters.
-    Sql shown =
-        opened.terms().isPresent() ? Sql.EMPTY : DuckDbRunner.shown(planned.plan(), limit.rows());
+    Sql shown = opened.terms().isPresent() ? Sql.EMPTY : ran.shown().get();
     Set<String> notAdditive =
         planned.metrics().stream()
             .filter(metric -> !metric.isAdditive())
@@ -179,8 +177,7 @@ final class Questions {
             .collect(Collectors.toSet());
     return new AnswerCache.Worked<>(
         planned.plan(),
-        ran.result(),
-        ran.whole(),
+        ran,
         notAdditive,
         QueryAnswer.of(
             opened.id(),
@@ -221,13 +218,11 @@ final class Questions {
     Plan plan =
         ValuesPlanner.plan(context, opened.model().dimension(request.field()), request.search());
     RowLimit limit = RowLimit.of(request.limit(), DEFAULT_VALUES);
-    DuckDbRunner.Ran ran =
-        runner.run(
-            call, opened.database().sandbox(), plan, List.of(), limit.rows(), Optional.empty());
+    Ran ran = runners.run(call, opened.database(), plan, List.of(), limit.rows(), Optional.empty());
     List<Counted> shown =
         limit.head(ran.result().rows(), row -> new Counted(row.getFirst(), row.getLast()));
     return new AnswerCache.Worked<>(
-        plan, ran.result(), ran.whole(), Set.of(), new Values(shown, isCut(ran.result(), shown)));
+        plan, ran, Set.of(), new Values(shown, isCut(ran.result(), shown)));
   }
 
   private static List<String> staleNotices(Models.Opened opened, Plan plan) {
@@ -249,7 +244,7 @@ final class Questions {
     Plan plan =
         Planner.plan(context(tables, request.timeZone(), request.asOf()), request.question())
             .plan();
-    return runner
+    return duckDb
         .run(call, sandbox, plan, List.of(), request.limit().orElse(DEFAULT_ROWS), Optional.empty())
         .result()
         .rows()
@@ -261,7 +256,10 @@ final class Questions {
         zoneName.map(Questions::zone).or(tables.model().document().extras()::zone).orElse(UTC);
     Optional<Instant> then = asOf.map(text -> FilterValues.instant(text, zone, "as_of"));
     return new Context(
-        then.map(tables::asOf).orElse(tables), runner, then.orElseGet(clock::instant), zone);
+        then.map(tables::asOf).orElse(tables),
+        duckDb.meanings(),
+        then.orElseGet(clock::instant),
+        zone);
   }
 
   private static ZoneId zone(String name) {
@@ -282,12 +280,13 @@ final class Questions {
       Map<String, String> units) {
     Grant grant = opened.grant(worked.plan());
     opened.database().requireStill(grant);
-    return scratch.keep(
-        call,
-        worked.result(),
-        opened.database().sandbox(),
-        worked.whole(),
-        Origin.of(tool, grant).withNotAdditive(worked.notAdditive()).withUnits(units));
+    return worked
+        .ran()
+        .keeper()
+        .keep(
+            scratch,
+            call,
+            Origin.of(tool, grant).withNotAdditive(worked.notAdditive()).withUnits(units));
   }
 
   private static boolean isCut(Result result, List<?> shown) {

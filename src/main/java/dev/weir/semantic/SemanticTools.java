@@ -72,8 +72,8 @@ public final class SemanticTools {
     models = new Models(lakehouse, store, engine);
     publisher = new Publisher(store, engine);
 
-    questions = new Questions(models, runner, runner.shortcuts(), scratch, clock);
-    published = new SharedModels(models, store, runner, clock);
+    questions = new Questions(models, engine, runner, scratch, clock);
+    published = new SharedModels(models, store, runner.meanings(), clock);
     authoring = new Authoring(lakehouse, engine, store, models, publisher, questions);
   }
 

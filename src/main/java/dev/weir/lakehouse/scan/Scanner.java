@@ -64,6 +64,14 @@ public final class Scanner {
     return select(table, columns, tasks, Pruning.survivors(table, pruning, tasks));
   }
 
+  public ScanSize size(TableState table, Expression pruning) {
+    List<FileScanTask> tasks = plan(table);
+    return Pruning.survivors(table, pruning, tasks).stream()
+        .mapToObj(index -> tasks.get(index).file())
+        .map(file -> new ScanSize(file.recordCount(), file.fileSizeInBytes()))
+        .reduce(ScanSize.NOTHING, ScanSize::plus);
+  }
+
   public Sql head(TableState table, Set<String> columns, int rows) {
     List<FileScanTask> tasks = plan(table);
     BitSet chosen = new BitSet();

@@ -1,5 +1,7 @@
 package dev.weir.semantic.duckdb;
 
+import static dev.weir.semantic.sql.Clauses.limited;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.base.Suppliers;
@@ -11,12 +13,13 @@ import dev.weir.engine.Sandbox;
 import dev.weir.engine.Session;
 import dev.weir.engine.Sql;
 import dev.weir.engine.Workload;
-import dev.weir.semantic.expression.Expression;
-import dev.weir.semantic.expression.ValueType;
 import dev.weir.semantic.plan.Context;
 import dev.weir.semantic.plan.Plan;
 import dev.weir.semantic.plan.Planned;
-import dev.weir.semantic.plan.Typer;
+import dev.weir.semantic.sql.Misspellings;
+import dev.weir.semantic.sql.PlanSql;
+import dev.weir.semantic.sql.Ran;
+import dev.weir.semantic.sql.UniqueKeys;
 import dev.weir.tool.Call;
 import java.io.IOException;
 import java.time.Duration;
@@ -27,23 +30,18 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /// Runs plans on Weir's own workers.
-public final class DuckDbRunner implements Typer {
+public final class DuckDbRunner {
   public static final String FIND_THE_CAUSE =
       "To find the cause, ask for each metric and dimension alone.";
 
   private static final Logger LOG = LoggerFactory.getLogger(DuckDbRunner.class);
-  private static final int MOST_REMEMBERED = 10_000;
-
-  /// A plan's first rows. `whole` gives all of them again, from the tables.
-  public record Ran(Result result, Supplier<Sql> whole, List<String> warnings) {}
 
   private final Engine engine;
   private final Shortcuts shortcuts;
   private final Rollups rollups;
   private final Misspellings misspellings = new Misspellings();
   private final UniqueKeys uniqueKeys = new UniqueKeys();
-  private final Supplier<Cache<Sql, ValueType>> types =
-      Suppliers.memoize(() -> Caffeine.newBuilder().maximumSize(MOST_REMEMBERED).build());
+  private final Meanings meanings;
 
   /// The sides for which roll-ups were designed lately, whatever came of that.
   private final Supplier<Cache<Plan.Side, Boolean>> considered =
@@ -58,15 +56,15 @@ public final class DuckDbRunner implements Typer {
     this.engine = engine;
     this.shortcuts = shortcuts;
     this.rollups = new Rollups(temp);
+    this.meanings = new Meanings(engine);
   }
 
   public Shortcuts shortcuts() {
     return shortcuts;
   }
 
-  /// The SQL for the agent to read. It is the plan without its shortcuts.
-  public static Sql shown(Plan plan, int mostRows) {
-    return limited(new PlanSql(plan, Scan.NAMES).query(), mostRows);
+  public Meanings meanings() {
+    return meanings;
   }
 
   /// With a `context`, roll-ups are made for what may be asked next.
@@ -78,13 +76,12 @@ public final class DuckDbRunner implements Typer {
       int mostRows,
       Optional<Context> context)
       throws IOException, InterruptedException {
-    Supplier<Sql> whole = Suppliers.memoize(new PlanSql(plan, Scan.FILES)::query);
+    Supplier<Sql> whole = Suppliers.memoize(new PlanSql(plan, DuckDbDialect.FILES)::query);
     Sourcing sourcing = new Sourcing(rollups, shortcuts);
-    Sql query = new PlanSql(plan, sourcing::rows).query();
+    Sql query = new PlanSql(plan, DuckDbDialect.FILES, sourcing::rows).query();
     try (Session session = engine.open(call, rollups.within(sandbox, ""), Workload.QUERY)) {
-      for (Plan.Join join : plan.sides().flatMap(side -> side.joins().stream()).toList()) {
-        uniqueKeys.require(session, join);
-      }
+      Probes probes = new Probes(session);
+      uniqueKeys.require(probes, plan);
       Result result = query(session, sourcing, query, whole, mostRows);
       context.ifPresent(
           asked ->
@@ -93,7 +90,12 @@ public final class DuckDbRunner implements Typer {
                   .forEach(
                       (side, dataset) ->
                           rollUp(new RollupChore.Occasion(sandbox, asked.apart(), dataset, side))));
-      return new Ran(result, whole, misspellings.warnings(session, sought, result.rows()));
+      return new Ran(
+          result,
+          (scratch, asker, origin) -> scratch.keep(asker, result, sandbox, whole, origin),
+          // The agent reads the plan without its shortcuts.
+          () -> limited(new PlanSql(plan, DuckDbDialect.NAMES).query(), mostRows),
+          misspellings.warnings(probes, sought, result.rows()));
     } catch (QueryFailure failure) {
       throw failure.withheld().next(FIND_THE_CAUSE);
     }
@@ -122,25 +124,5 @@ public final class DuckDbRunner implements Typer {
     if (considered.get().asMap().putIfAbsent(occasion.asked(), true) == null) {
       engine.pauses().offer(new RollupChore(engine, rollups, uniqueKeys, occasion));
     }
-  }
-
-  @Override
-  public ValueType typeOf(Expression expression, List<Plan.Source> sources)
-      throws IOException, InterruptedException {
-    Sql probe = Probes.type(expression, sources);
-    ValueType type = types.get().getIfPresent(probe);
-    if (type == null) {
-      try (Session session = engine.openForParsing()) {
-        type = ValueType.ofSql(session.query(probe, 0).rows().columns().getFirst().type());
-      } catch (QueryFailure failure) {
-        throw failure.withheld();
-      }
-      types.get().put(probe, type);
-    }
-    return type;
-  }
-
-  private static Sql limited(Sql query, int rows) {
-    return Sql.of("%s LIMIT %s", query, Sql.number(rows));
   }
 }

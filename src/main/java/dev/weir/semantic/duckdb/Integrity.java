@@ -6,6 +6,8 @@ import dev.weir.engine.Session;
 import dev.weir.engine.Sql;
 import dev.weir.semantic.expression.Expression;
 import dev.weir.semantic.plan.Plan;
+import dev.weir.semantic.sql.Clauses;
+import dev.weir.semantic.sql.Scan;
 import dev.weir.table.Value;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -17,7 +19,7 @@ public record Integrity(Session session) {
   /// Expressions over one table, such as the parts of a key.
   public record Columns(Plan.Source source, List<Expression> parts) {
     Sql table() {
-      return Scan.FILES.whole(source, parts);
+      return new Scan(source, parts).whole(DuckDbDialect.FILES);
     }
 
     /// The parts as `k0`, `k1`, …
@@ -91,7 +93,7 @@ public record Integrity(Session session) {
   public long rows(Plan.Source source) throws InterruptedException {
     return count(
         session
-            .query(Sql.of("SELECT count(*) FROM %s", Scan.FILES.whole(source, List.of())), 1)
+            .query(Sql.of("SELECT count(*) FROM %s", new Columns(source, List.of()).table()), 1)
             .rows()
             .cell(0, 0));
   }

@@ -9,6 +9,7 @@ import dev.weir.semantic.duckdb.Integrity.Columns;
 import dev.weir.semantic.expression.Expression;
 import dev.weir.semantic.expression.ValueType;
 import dev.weir.semantic.plan.Plan;
+import dev.weir.semantic.sql.Clauses;
 import dev.weir.table.Value;
 import java.util.ArrayList;
 import java.util.List;

@@ -10,6 +10,10 @@ import dev.weir.engine.Workload;
 import dev.weir.semantic.plan.Context;
 import dev.weir.semantic.plan.Plan;
 import dev.weir.semantic.plan.Surroundings;
+import dev.weir.semantic.sql.Clauses;
+import dev.weir.semantic.sql.Scan;
+import dev.weir.semantic.sql.SideRows;
+import dev.weir.semantic.sql.UniqueKeys;
 import dev.weir.semantic.summary.Canonical;
 import dev.weir.semantic.summary.Key;
 import dev.weir.semantic.summary.RollupDesign;
@@ -113,7 +117,7 @@ final class RollupChore implements Pauses.Chore {
       for (Plan.Join join : reachable.joins()) {
         if (join.from().stream()
                 .anyMatch(key -> !Collections.disjoint(Summary.sources(key), unsafe))
-            || !uniqueKeys.isUnique(session, join)) {
+            || !uniqueKeys.isUnique(new Probes(session), join)) {
           unsafe.add(join.target().name());
         }
       }
@@ -145,10 +149,10 @@ final class RollupChore implements Pauses.Chore {
     Sql home =
         Sql.of(
             "(FROM %s USING SAMPLE %s PERCENT (bernoulli, 1)) AS %s",
-            Scan.FILES.whole(side.home(), side.expressions().toList()),
+            new Scan(side.home(), side.expressions().toList()).whole(DuckDbDialect.FILES),
             Sql.of(String.format(Locale.ROOT, "%.6f", 100 * sampledFraction())),
             Sql.name(side.home().name()));
-    SideRows keys = new SideRows.Stored(side, Scan.FILES);
+    SideRows keys = new SideRows.Stored(side, DuckDbDialect.FILES);
     return Sql.of(
         "CREATE TEMP TABLE sampled AS SELECT %s %s",
         Sql.join(
@@ -159,7 +163,7 @@ final class RollupChore implements Pauses.Chore {
                     Clauses.as(
                         Sql.of("hash(%s)", keys.of(side.groups().get(index))),
                         Clauses.column("d", index)))),
-        SideRows.clauses(keys, home, side.joins(), Stream.empty(), List.of(), Scan.FILES));
+        keys.clauses(home, side.joins(), Stream.empty(), List.of()));
   }
 
   private double sampledFraction() {

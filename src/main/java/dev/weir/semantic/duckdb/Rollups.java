@@ -115,7 +115,7 @@ final class Rollups {
       session.execute(
           Sql.of(
               "CREATE TABLE built.groups AS %s LIMIT %s",
-              SideRows.Summarised.computing(summary), Sql.number(mostRows + 1)));
+              Summarised.computing(summary), Sql.number(mostRows + 1)));
       long rows =
           ((Value.Int)
                   session.query(Sql.of("SELECT count(*) FROM built.groups"), 1).rows().cell(0, 0))

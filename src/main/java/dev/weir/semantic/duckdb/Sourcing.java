@@ -3,6 +3,8 @@ package dev.weir.semantic.duckdb;
 import dev.weir.engine.Sql;
 import dev.weir.semantic.expression.Expression;
 import dev.weir.semantic.plan.Plan;
+import dev.weir.semantic.sql.SideRows;
+import dev.weir.semantic.sql.SideSql;
 import dev.weir.semantic.summary.Canonical;
 import dev.weir.semantic.summary.EarlyAggregation;
 import dev.weir.semantic.summary.Summary;
@@ -35,7 +37,7 @@ final class Sourcing {
     return Optional.of(side)
         .filter(_ -> !needsSingleRows)
         .flatMap(_ -> rolledUp(side).or(() -> aggregatedEarly(side)))
-        .orElseGet(() -> new SideRows.Stored(side, Scan.FILES));
+        .orElseGet(() -> new SideRows.Stored(side, DuckDbDialect.FILES));
   }
 
   Set<Shortcuts.Kind> taken() {
@@ -64,8 +66,7 @@ final class Sourcing {
     Rollups.Rollup rollup = found.get();
     taken.add(Shortcuts.Kind.ROLLUPS);
     read.put(rollup.number(), rollup);
-    return Optional.of(
-        new SideRows.Summarised(canonical, rollup.summary(), rollup.relation(), List.of()));
+    return Optional.of(new Summarised(canonical, rollup.summary(), rollup.relation(), List.of()));
   }
 
   private Optional<SideRows> aggregatedEarly(Plan.Side side) {
@@ -76,10 +77,7 @@ final class Sourcing {
     early.ifPresent(_ -> taken.add(Shortcuts.Kind.EARLY_AGGREGATION));
     return early.map(
         summary ->
-            new SideRows.Summarised(
-                side,
-                summary,
-                Sql.of("(%s)", SideRows.Summarised.computing(summary)),
-                side.joins()));
+            new Summarised(
+                side, summary, Sql.of("(%s)", Summarised.computing(summary)), side.joins()));
   }
 }

@@ -1,28 +1,35 @@
-package dev.weir.semantic.duckdb;
+package dev.weir.semantic.sql;
 
-import static dev.weir.semantic.duckdb.Clauses.as;
-import static dev.weir.semantic.duckdb.Clauses.column;
-import static dev.weir.semantic.duckdb.Clauses.each;
-import static dev.weir.semantic.duckdb.Clauses.groupBy;
-import static dev.weir.semantic.duckdb.ExpressionSql.OF_ROWS;
+import static dev.weir.semantic.sql.Clauses.as;
+import static dev.weir.semantic.sql.Clauses.column;
+import static dev.weir.semantic.sql.Clauses.each;
+import static dev.weir.semantic.sql.Clauses.groupBy;
 
 import dev.weir.engine.Sql;
 import dev.weir.semantic.expression.Expression;
 import dev.weir.semantic.expression.Expression.Aggregate;
 import dev.weir.semantic.expression.Fold;
+import dev.weir.semantic.expression.Scalar;
 import dev.weir.semantic.plan.Plan;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /// Writes one side of a plan. Its dimensions are the columns `d0`, `d1`…, and its measures `m` with
-/// their numbers.
-record SideSql(SideRows rows, Plan.Side side) {
-  SideSql(SideRows rows) {
-    this(rows, rows.side());
+/// their numbers. Those of `measures` that belong to other sides are NULL.
+public record SideSql(SideRows rows, Plan.Side side, Collection<Integer> measures) {
+  public SideSql(SideRows rows) {
+    this(rows, rows.side().measures().keySet());
+  }
+
+  SideSql(SideRows rows, Collection<Integer> measures) {
+    this(rows, rows.side(), measures);
   }
 
   Sql aggregated() {
@@ -30,17 +37,22 @@ record SideSql(SideRows rows, Plan.Side side) {
   }
 
   /// `form` may change how each measure is written.
-  Sql aggregated(BiFunction<Aggregate, Sql, Sql> form) {
-    Stream<Sql> measures =
-        side.measures().entrySet().stream()
-            .map(
-                measure ->
-                    as(
-                        form.apply(measure.getValue(), rows.of(measure.getValue())),
-                        column("m", measure.getKey())));
-    return Sql.of(
-        "SELECT %s %s",
-        Sql.join(", ", Stream.concat(dimensions().stream(), measures).toList()), groupedRows());
+  public Sql aggregated(BiFunction<Aggregate, Sql, Sql> form) {
+    List<Sql> columns = new ArrayList<>(dimensions());
+    columns.addAll(measureColumns(measure -> form.apply(measure, rows.of(measure))));
+    return Sql.of("SELECT %s %s", Sql.join(", ", columns), groupedRows());
+  }
+
+  private List<Sql> measureColumns(Function<Aggregate, Sql> writer) {
+    return measures.stream()
+        .map(
+            number ->
+                as(
+                    Optional.ofNullable(side.measures().get(number))
+                        .map(writer)
+                        .orElse(Sql.of("NULL")),
+                    column("m", number)))
+        .toList();
   }
 
   /// All that follows a select list which starts with the dimensions.
@@ -79,8 +91,15 @@ record SideSql(SideRows rows, Plan.Side side) {
     UnaryOperator<Expression> input =
         expression -> {
           inputs.add(expression);
-          return new Expression.Stored("counted", "i" + (inputs.size() - 1), List.of());
+          return new Expression.Measure(inputs.size() - 1);
         };
+    Names names =
+        Names.referringTo(
+            reference -> {
+              int index = ((Expression.Measure) reference).index();
+              return new Names.Reference(
+                  column("counted.i", index), inputs.get(index), Names.of(side));
+            });
     List<Sql> columns =
         new ArrayList<>(
             each(
@@ -91,9 +110,9 @@ record SideSql(SideRows rows, Plan.Side side) {
                             ? Sql.of("periods.period")
                             : Sql.of("counted.%s", column("d", index)),
                         column("d", index))));
-    side.measures()
-        .forEach(
-            (number, measure) -> {
+    columns.addAll(
+        measureColumns(
+            measure -> {
               Expression outer =
                   isCondensed && !measure.isDistinct()
                       ? new Aggregate(
@@ -108,8 +127,8 @@ record SideSql(SideRows rows, Plan.Side side) {
                                       && child.find(Expression.Windowed.class).isEmpty()
                                   ? child
                                   : input.apply(child));
-              columns.add(as(OF_ROWS.of(outer), column("m", number)));
-            });
+              return rows.dialect().of(outer, names);
+            }));
     Sql match =
         side.snapshot()
             .map(
@@ -117,7 +136,7 @@ record SideSql(SideRows rows, Plan.Side side) {
                     Sql.of(
                         "(%s) AS periods ON %s = periods.taken",
                         timesTaken(snapshot, spread, periods),
-                        OF_ROWS.of(input.apply(snapshot.time()))))
+                        rows.dialect().of(input.apply(snapshot.time()), names)))
             .orElse(Sql.of("(%s) AS periods ON %s", periods, countsIn(spread)));
     List<Sql> rowColumns =
         Stream.concat(
@@ -130,19 +149,31 @@ record SideSql(SideRows rows, Plan.Side side) {
             "SELECT %s %s%s",
             Sql.join(", ", rowColumns),
             rows.meeting(side.conditions(), List.of()),
-            Sql.of(isCondensed ? " GROUP BY ALL" : ""));
+            isCondensed ? groupByAllButAggregates(inputs) : Sql.EMPTY);
     return Sql.of(
         "SELECT %s FROM (%s) AS counted JOIN %s%s",
         Sql.join(", ", columns), counted, match, groupBy(side.groups().size()));
   }
 
-  static boolean isSpreadInParts(Plan.Side side) {
+  private Sql groupByAllButAggregates(List<Expression> inputs) {
+    List<Expression> columns = Stream.concat(side.groups().stream(), inputs.stream()).toList();
+    return Sql.of(
+        " GROUP BY %s",
+        Sql.join(
+            ", ",
+            IntStream.range(0, columns.size())
+                .filter(index -> !(columns.get(index) instanceof Aggregate))
+                .mapToObj(index -> Sql.number(index + 1))
+                .toList()));
+  }
+
+  public static boolean isSpreadInParts(Plan.Side side) {
     return side.measures().values().stream()
         .allMatch(measure -> measure.isDistinct() || ofParts(measure).isPresent());
   }
 
   /// The function that puts a measure together from its values over parts of the rows.
-  static Optional<Fold> ofParts(Aggregate measure) {
+  public static Optional<Fold> ofParts(Aggregate measure) {
     return switch (measure.function()) {
       case SUM, COUNT, COUNT_IF -> Optional.of(Fold.SUM);
       case MIN, MAX, BOOL_AND, BOOL_OR -> Optional.of(measure.function());
@@ -164,12 +195,25 @@ record SideSql(SideRows rows, Plan.Side side) {
         countsIn(spread));
   }
 
-  private static Sql countsIn(Plan.Spread spread) {
+  private Sql countsIn(Plan.Spread spread) {
+    Names names =
+        Names.referringTo(
+            _ ->
+                new Names.Reference(
+                    Sql.of("periods.period"), side.groups().get(spread.period()), Names.of(side)));
     Sql own = Sql.of("counted.%s", column("d", spread.period()));
     Sql start =
         spread
             .length()
-            .map(length -> Sql.of(" AND %s > periods.period - %s", own, OF_ROWS.of(length)))
+            .map(
+                length ->
+                    Sql.of(
+                        " AND %s > %s",
+                        own,
+                        rows.dialect()
+                            .of(
+                                Scalar.MINUS.of(new Expression.Group(spread.period()), length),
+                                names)))
             .orElse(Sql.EMPTY);
     return Sql.of("%s <= periods.period%s", own, start);
   }

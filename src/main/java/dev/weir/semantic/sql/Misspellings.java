@@ -1,4 +1,4 @@
-package dev.weir.semantic.duckdb;
+package dev.weir.semantic.sql;
 
 import static java.util.stream.Collectors.joining;
 
@@ -6,11 +6,12 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.base.Suppliers;
 import dev.weir.engine.Result;
-import dev.weir.engine.Session;
+import dev.weir.engine.Sql;
 import dev.weir.semantic.plan.Plan;
 import dev.weir.semantic.plan.Planned;
 import dev.weir.table.Rows;
 import dev.weir.table.Value;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -18,7 +19,7 @@ import java.util.function.Supplier;
 
 /// Finds the texts in a question's filters that match no value at all, as they would otherwise pass
 /// for a true zero.
-final class Misspellings {
+public final class Misspellings {
   private static final int MOST_LISTED = 2000;
   private static final int MOST_REPORTED = 5;
   private static final int NEAREST = 3;
@@ -37,15 +38,15 @@ final class Misspellings {
 
   /// A dimension's values are listed once for each state of its table. One with too many for that
   /// is searched only if the answer found nothing.
-  List<String> warnings(Session session, List<Planned.Sought> filters, Rows answer)
-      throws InterruptedException {
+  public List<String> warnings(Prober prober, List<Planned.Sought> filters, Rows answer)
+      throws IOException, InterruptedException {
     boolean foundNothing =
         answer.rows().stream()
             .flatMap(List::stream)
             .allMatch(cell -> cell.isNull() || cell.equals(Value.of(0)));
     List<String> warnings = new ArrayList<>();
     for (Planned.Sought sought : filters) {
-      Known listed = known(session, sought);
+      Known listed = known(prober, sought);
       List<String> doubtful =
           sought.texts().stream()
               .filter(
@@ -54,7 +55,7 @@ final class Misspellings {
               .limit(MOST_REPORTED - warnings.size())
               .toList();
       for (String text : doubtful) {
-        List<String> nearest = texts(session.query(Probes.nearest(sought, text, NEAREST), NEAREST));
+        List<String> nearest = texts(prober.nearest(spellings(prober, sought), text, NEAREST));
         if (!nearest.contains(text)) {
           String shown = nearest.stream().map("'%.200s'"::formatted).collect(joining(", "));
           warnings.add(
@@ -69,16 +70,24 @@ final class Misspellings {
     return warnings;
   }
 
-  private Known known(Session session, Planned.Sought sought) throws InterruptedException {
+  private Known known(Prober prober, Planned.Sought sought)
+      throws IOException, InterruptedException {
     Plan key = sought.values();
     Known listed = known.get().getIfPresent(key);
     if (listed == null) {
       Result values =
-          session.query(Probes.spellings(sought, MOST_LISTED + 1), MOST_LISTED, MOST_BYTES);
+          prober.query(
+              Clauses.limited(spellings(prober, sought), MOST_LISTED + 1), MOST_LISTED, MOST_BYTES);
       listed = new Known(Set.copyOf(texts(values)), !values.hasMore());
       known.get().put(key, listed);
     }
     return listed;
+  }
+
+  private static Sql spellings(Prober prober, Planned.Sought sought) {
+    return Sql.of(
+        "SELECT \"value\" AS spelling FROM (%s)",
+        new PlanSql(sought.values(), prober.dialect()).unordered());
   }
 
   private static List<String> texts(Result result) {
