@@ -7,43 +7,54 @@ import dev.weir.tool.Caller;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
 import java.time.Duration;
-import java.time.Instant;
 import java.time.InstantSource;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /// Lets whoever started the server become the first platform administrator, once.
 public final class FirstAdministrator {
   private static final Duration LIFETIME = Duration.ofHours(1);
   private static final int INVITATION_BYTES = 24;
 
-  private record Invitation(String hash, Instant end) {}
+  private record Invitation(String hash, long end) {}
 
   private final Store store;
   private final InstantSource clock;
-  private Optional<Invitation> open = Optional.empty();
+
+  /// Serving a plain folder must not put a workspace in it.
+  private volatile Optional<Invitation> unstored = Optional.empty();
 
   public FirstAdministrator(Store store, InstantSource clock) {
     this.store = store;
     this.clock = clock;
   }
 
-  /// A secret that lasts an hour, in this process. Empty if there is an administrator.
-  public synchronized Optional<String> invite() {
+  /// A secret that lasts an hour. Empty if there is an administrator.
+  public Optional<String> invite() {
     if (store.read(FirstAdministrator::exists)) {
       return Optional.empty();
     }
     String secret = Secrets.random(INVITATION_BYTES);
-    open = Optional.of(new Invitation(Secrets.hash(secret), clock.instant().plus(LIFETIME)));
+    Invitation invitation =
+        new Invitation(Secrets.hash(secret), clock.instant().plus(LIFETIME).toEpochMilli());
+    if (store.exists()) {
+      store.write(
+          control -> {
+            control.update("DELETE FROM invitations WHERE expires_at <= ?", clock.millis());
+            return control.update(
+                "INSERT INTO invitations VALUES (?, ?)", invitation.hash(), invitation.end());
+          });
+    } else {
+      unstored = Optional.of(invitation);
+    }
     return Optional.of(secret);
   }
 
   /// The new user also administers the default team, and so sees what has been loaded. An unfit
   /// name or password leaves the invitation open.
-  synchronized void accept(String secret, String name, String password) {
-    if (open.filter(
-            each ->
-                each.hash().equals(Secrets.hash(secret)) && clock.instant().isBefore(each.end()))
-        .isEmpty()) {
+  public void accept(String secret, String name, String password) {
+    if (!isOpen(Secrets.hash(secret))) {
       throw spent();
     }
     Names.check("user", name);
@@ -55,10 +66,22 @@ public final class FirstAdministrator {
           }
           Caller.User user =
               Users.add(control, new Users.NewUser(name, Role.ADMIN, AccessLevel.ADMIN, true));
-          return control.update(
+          control.update(
               "UPDATE users SET password_hash = ? WHERE id = ?", hash.stored(), user.id());
+          return control.update("DELETE FROM invitations");
         });
-    open = Optional.empty();
+    unstored = Optional.empty();
+  }
+
+  private boolean isOpen(String hash) {
+    List<Invitation> stored =
+        store.read(
+            control ->
+                control.list(
+                    row -> new Invitation(row.getString(1), row.getLong(2)),
+                    "SELECT sha256, expires_at FROM invitations"));
+    return Stream.concat(stored.stream(), unstored.stream())
+        .anyMatch(each -> each.hash().equals(hash) && clock.millis() < each.end());
   }
 
   private static boolean exists(Transaction control) {

@@ -53,8 +53,18 @@ public final class Sessions {
 
   /// Returns the token.
   public String open(Passwords.Proof proof, Duration lifetime) {
-    String id = Ids.next("session");
     Instant end = clock.instant().plus(lifetime);
+    return sign(
+        new JWTClaimsSet.Builder()
+            .claim(USERNAME, proof.user.name())
+            .expirationTime(Date.from(end))
+            .claim(SESSION, begin(proof, end))
+            .build());
+  }
+
+  /// Stores a session, and returns its id.
+  String begin(Passwords.Proof proof, Instant end) {
+    String id = Ids.next("session");
     int opened =
         store.write(
             database -> {
@@ -70,12 +80,7 @@ public final class Sessions {
     if (opened == 0) {
       throw Passwords.incorrect();
     }
-    return sign(
-        new JWTClaimsSet.Builder()
-            .claim(USERNAME, proof.user.name())
-            .expirationTime(Date.from(end))
-            .claim(SESSION, id)
-            .build());
+    return id;
   }
 
   /// Empty unless the token is valid now.

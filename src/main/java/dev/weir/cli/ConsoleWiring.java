@@ -9,6 +9,7 @@ import dev.weir.access.oidc.CodeFlow;
 import dev.weir.admin.KeyTools;
 import dev.weir.admin.TrailTool;
 import dev.weir.console.Console;
+import dev.weir.console.Entrance;
 import dev.weir.http.Endpoint;
 import dev.weir.tool.Call;
 import dev.weir.tool.Caller;
@@ -40,8 +41,10 @@ final class ConsoleWiring {
       Endpoint.Server server) {
     return new Console(
         server,
-        new BrowserSessions(
-            accounts, weir.firstAdministrator(), issuer, weir.audit(), Console.DOOR, clock),
+        new Entrance(
+            new BrowserSessions(weir.store(), accounts, issuer, clock),
+            weir.firstAdministrator(),
+            weir.audit()),
         Map.of(
             "user", weir.toolbox(Door.HTTP).keptBy(porter(weir, Console.DOOR)),
             "admin", weir.adminToolbox(Door.HTTP).keptBy(porter(weir, ADMIN_DOOR)),

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.weir.tool.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigDecimal;
@@ -18,6 +19,8 @@ import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import tools.jackson.databind.node.ArrayNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /// Writes the demo's invented data, the same each time. A file that is there stays, as someone may
 /// have edited it.
@@ -101,6 +104,26 @@ final class DemoFiles {
       copy(folder, resource);
     }
     writeRain(folder.resolve(RAIN));
+    writeCatchments(folder.resolve("data/catchments.geojson"));
+  }
+
+  /// A hexagon around each shop, to summarise the rain in.
+  private static void writeCatchments(Path file) throws IOException {
+    ObjectNode collection = Json.object().put("type", "FeatureCollection");
+    for (Store store : STORES) {
+      ObjectNode feature =
+          collection.withArrayProperty("features").addObject().put("type", "Feature");
+      feature.putObject("properties").put("city", store.city());
+      ArrayNode ring =
+          feature.putObject("geometry").put("type", "Polygon").putArray("coordinates").addArray();
+      for (int corner = 0; corner <= 6; corner++) {
+        double angle = corner % 6 * Math.PI / 3;
+        ring.addArray()
+            .add((float) (store.lon() + 0.27 * Math.cos(angle)))
+            .add((float) (store.lat() + 0.17 * Math.sin(angle)));
+      }
+    }
+    save(file, Json.MAPPER.writeValueAsBytes(collection));
   }
 
   /// A year's rain in cells of a tenth of a degree, as a Zarr array of one chunk. It is wettest in

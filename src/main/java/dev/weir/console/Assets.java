@@ -2,10 +2,12 @@ package dev.weir.console;
 
 import com.google.common.hash.Hashing;
 import com.google.common.io.Resources;
+import dev.weir.scratch.chart.ChartAssets;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.net.URL;
+import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -37,12 +39,12 @@ final class Assets {
       return;
     }
     Optional<String> name = name(request.getRequestURI());
-    Optional<URL> file = name.flatMap(Assets::find);
+    Optional<byte[]> file = name.isPresent() ? read(name.get()) : Optional.empty();
     if (file.isEmpty()) {
       response.sendError(HttpServletResponse.SC_NOT_FOUND, "The console has no such file.");
       return;
     }
-    byte[] content = Resources.toByteArray(file.get());
+    byte[] content = file.get();
     String tag = "\"" + Hashing.murmur3_128().hashBytes(content) + "\"";
     response.setHeader("Content-Security-Policy", POLICY);
     response.setHeader("Referrer-Policy", "same-origin");
@@ -64,7 +66,14 @@ final class Assets {
         : Optional.of(FILE.matcher(path)).filter(Matcher::matches).map(match -> match.group(1));
   }
 
-  private static Optional<URL> find(String name) {
-    return Optional.ofNullable(Assets.class.getResource("web/" + name));
+  private static Optional<byte[]> read(String name) throws IOException {
+    return switch (name) {
+      case "charts.js" -> Optional.of(ChartAssets.script().getBytes(StandardCharsets.UTF_8));
+      case "charts.css" -> Optional.of(ChartAssets.style().getBytes(StandardCharsets.UTF_8));
+      default -> {
+        URL file = Assets.class.getResource("web/" + name);
+        yield file == null ? Optional.empty() : Optional.of(Resources.toByteArray(file));
+      }
+    };
   }
 }

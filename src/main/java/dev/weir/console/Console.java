@@ -1,7 +1,6 @@
 package dev.weir.console;
 
 import com.google.common.base.Splitter;
-import dev.weir.access.BrowserSessions;
 import dev.weir.http.Endpoint;
 import dev.weir.http.RequestFields;
 import dev.weir.tool.CommonCode;
@@ -30,9 +29,9 @@ public final class Console implements Endpoint {
   private final ToolRoutes tools;
 
   /// @param toolboxes by the names under which the pages call them
-  public Console(Server server, BrowserSessions sessions, Map<String, Toolbox> toolboxes) {
+  public Console(Server server, Entrance entrance, Map<String, Toolbox> toolboxes) {
     this.tools = new ToolRoutes(toolboxes, server.threads());
-    this.sessions = new SessionRoutes(sessions, server.base(), tools);
+    this.sessions = new SessionRoutes(entrance, server.base(), tools);
   }
 
   /// The address at which a [FirstAdministrator]'s invitation is taken up. Browsers send a fragment

@@ -9,6 +9,7 @@ import dev.weir.tool.Refusal;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.net.URI;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -27,13 +28,15 @@ final class SessionRoutes {
       URI mcp,
       Map<String, Map<String, JsonNode>> tools) {}
 
+  private final Entrance entrance;
   private final BrowserSessions sessions;
   private final URI base;
   private final ToolRoutes tools;
   private final SessionCookie cookie;
 
-  SessionRoutes(BrowserSessions sessions, URI base, ToolRoutes tools) {
-    this.sessions = sessions;
+  SessionRoutes(Entrance entrance, URI base, ToolRoutes tools) {
+    this.entrance = entrance;
+    this.sessions = entrance.sessions();
     this.base = base;
     this.tools = tools;
     cookie = new SessionCookie("weir_console", base);
@@ -50,39 +53,44 @@ final class SessionRoutes {
   Object answer(
       String action, JsonNode body, HttpServletRequest request, HttpServletResponse response)
       throws InterruptedException {
-    UnaryOperator<String> field = name -> body.path(name).asString("");
     return switch (action) {
       case "state" -> state(holder(request));
-      case "key" -> enter(sessions.byKey(field.apply("key")), request, response);
-      case "password" ->
-          enter(
-              sessions.byPassword(field.apply("name"), field.apply("password")), request, response);
-      case "invitation" ->
-          enter(
-              sessions.byInvitation(
-                  field.apply("invitation"), field.apply("name"), field.apply("password")),
-              request,
-              response);
       case "issuer" -> sessions.issuer().begin(home(request));
-      case "code" ->
-          enter(
-              sessions.byCode(field.apply("code"), field.apply("verifier"), home(request)),
-              request,
-              response);
       case "end" -> {
         cookie.read(request).ifPresent(sessions::close);
         cookie.clear(response);
         yield state(Optional.empty());
       }
-      default -> throw Replies.noSuchRoute();
+      default -> signIn(action, body, request, response);
     };
   }
 
-  private State enter(String token, HttpServletRequest request, HttpServletResponse response)
+  private State signIn(
+      String way, JsonNode body, HttpServletRequest request, HttpServletResponse response)
       throws InterruptedException {
+    long start = System.nanoTime();
+    UnaryOperator<String> field = name -> body.path(name).asString("");
+    BrowserSessions.Opened opened =
+        switch (way) {
+          case "key" -> sessions.byKey(field.apply("key"));
+          case "password" -> sessions.byPassword(field.apply("name"), field.apply("password"));
+          case "issuer-code" ->
+              sessions.byCode(field.apply("code"), field.apply("verifier"), home(request));
+          case "invitation" -> {
+            entrance
+                .firstAdministrator()
+                .accept(
+                    field.apply("invitation"),
+                    field.apply("name").strip(),
+                    field.apply("password"));
+            yield sessions.byPassword(field.apply("name"), field.apply("password"));
+          }
+          default -> throw Replies.noSuchRoute();
+        };
+    entrance.note(opened.caller(), way, Duration.ofNanos(System.nanoTime() - start));
     cookie.read(request).ifPresent(sessions::close);
-    cookie.write(response, token, BrowserSessions.LIFETIME);
-    return state(sessions.holder(token));
+    cookie.write(response, opened.token(), BrowserSessions.LIFETIME);
+    return state(Optional.of(opened.caller()));
   }
 
   private Optional<Caller> holder(HttpServletRequest request) throws InterruptedException {

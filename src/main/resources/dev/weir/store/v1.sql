@@ -81,6 +81,23 @@ CREATE TABLE sessions (
   expires_at BIGINT NOT NULL
 );
 
+-- Each rests on one of a key, a log-in by password and an issuer's tokens.
+CREATE TABLE browser_sessions (
+  sha256 TEXT PRIMARY KEY,
+  caller_id TEXT NOT NULL,
+  key_id TEXT REFERENCES api_keys ON DELETE CASCADE,
+  session_id TEXT REFERENCES sessions ON DELETE CASCADE,
+  -- Encrypted with the browser's cookie, which is not stored.
+  sealed_tokens TEXT,
+  expires_at BIGINT NOT NULL
+);
+
+-- The links by which someone may become the first administrator.
+CREATE TABLE invitations (
+  sha256 TEXT PRIMARY KEY,
+  expires_at BIGINT NOT NULL
+);
+
 CREATE TABLE databases (
   id TEXT PRIMARY KEY,
   team_id TEXT NOT NULL REFERENCES teams,

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.hash.Hashing;
 import dev.weir.access.AccountCode;
-import dev.weir.access.Credential;
 import dev.weir.access.Secrets;
 import dev.weir.config.Settings;
 import dev.weir.tool.Caller;
@@ -13,7 +12,6 @@ import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Base64;
 import java.util.List;
@@ -77,72 +75,57 @@ public final class CodeFlow {
     return new Attempt(page + (page.getRawQuery() == null ? "?" : "&") + query, state, verifier);
   }
 
-  public Credential finish(String code, String verifier, String redirect)
+  public IssuedTokens finish(String code, String verifier, String redirect)
       throws InterruptedException {
-    Grant grant = new Grant(Discovery.fetch(issuer).address("token_endpoint", "its tokens"));
-    if (!grant.obtain(
-        Map.of(
-            "grant_type",
-            "authorization_code",
-            "code",
-            code,
-            "code_verifier",
-            verifier,
-            "redirect_uri",
-            redirect))) {
-      throw Refusal.of(
-              AccountCode.INVALID_AUTHORIZATION_TOKEN,
-              "The sign-in service did not accept this attempt.")
-          .next("Sign in again.");
+    return obtain(
+            Map.of(
+                "grant_type",
+                "authorization_code",
+                "code",
+                code,
+                "code_verifier",
+                verifier,
+                "redirect_uri",
+                redirect))
+        .orElseThrow(
+            () ->
+                Refusal.of(
+                        AccountCode.INVALID_AUTHORIZATION_TOKEN,
+                        "The sign-in service did not accept this attempt.")
+                    .next("Sign in again."));
+  }
+
+  /// Empty once the person's session at the issuer has ended.
+  public Optional<IssuedTokens> renew(IssuedTokens old) throws InterruptedException {
+    return obtain(Map.of("grant_type", "refresh_token", "refresh_token", old.refresh()));
+  }
+
+  /// The access token is judged as an agent's is.
+  public Optional<Caller> holder(IssuedTokens issued) {
+    return tokens.holder(issued.access());
+  }
+
+  /// Empty if the issuer refuses, which RFC 6749 (5.2) has it do with 400 or 401.
+  private Optional<IssuedTokens> obtain(Map<String, String> fields) throws InterruptedException {
+    HttpResponse<String> response =
+        IssuerClient.send(
+            HttpRequest.newBuilder(Discovery.fetch(issuer).address("token_endpoint", "its tokens"))
+                .header("Content-Type", "application/x-www-form-urlencoded")
+                .POST(HttpRequest.BodyPublishers.ofString(form(fields))));
+    if (response.statusCode() == 400 || response.statusCode() == 401) {
+      return Optional.empty();
     }
-    return grant;
+    JsonNode answer = IssuerClient.json(response);
+    return Optional.of(
+        new IssuedTokens(
+            answer.path("access_token").asString(""),
+            answer.path("refresh_token").asString(fields.getOrDefault("refresh_token", "")),
+            clock.instant().plusSeconds(answer.path("expires_in").asInt(60) / 2)));
   }
 
   private String form(Map<String, String> fields) {
     return Stream.concat(Stream.of(Map.entry("client_id", client)), fields.entrySet().stream())
         .map(field -> field.getKey() + "=" + URLEncoder.encode(field.getValue(), UTF_8))
         .collect(Collectors.joining("&"));
-  }
-
-  /// One person's tokens. They are renewed halfway through their life, so a change at the issuer
-  /// arrives as soon as it does for an agent.
-  private final class Grant implements Credential {
-    private final URI endpoint;
-    private String access = "";
-    private String refresh = "";
-    private Instant renewal = Instant.MAX;
-
-    Grant(URI endpoint) {
-      this.endpoint = endpoint;
-    }
-
-    /// One at a time, as an issuer may honour a refresh token only once.
-    @Override
-    public synchronized Optional<Caller> holder() throws InterruptedException {
-      if (!refresh.isEmpty()
-          && clock.instant().isAfter(renewal)
-          && !obtain(Map.of("grant_type", "refresh_token", "refresh_token", refresh))) {
-        access = "";
-        refresh = "";
-      }
-      return tokens.holder(access);
-    }
-
-    /// False if the issuer refuses, which RFC 6749 (5.2) has it do with 400 or 401.
-    synchronized boolean obtain(Map<String, String> fields) throws InterruptedException {
-      HttpResponse<String> response =
-          IssuerClient.send(
-              HttpRequest.newBuilder(endpoint)
-                  .header("Content-Type", "application/x-www-form-urlencoded")
-                  .POST(HttpRequest.BodyPublishers.ofString(form(fields))));
-      if (response.statusCode() == 400 || response.statusCode() == 401) {
-        return false;
-      }
-      JsonNode answer = IssuerClient.json(response);
-      access = answer.path("access_token").asString("");
-      refresh = answer.path("refresh_token").asString(refresh);
-      renewal = clock.instant().plusSeconds(answer.path("expires_in").asInt(60) / 2);
-      return true;
-    }
   }
 }
