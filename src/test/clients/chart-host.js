@@ -69,6 +69,7 @@ async function look(browser, name, { before, arguments: chosen, width = 720 }) {
     }, theme);
     await view.locator(`html[style*="${theme}"]`).waitFor();
     seen.inks.push(await view.locator('#chart').evaluate((chart) => getComputedStyle(chart).color));
+    await view.locator('body').evaluate(() => new Promise((painted) => requestAnimationFrame(() => requestAnimationFrame(painted))));
     await page.locator('iframe').screenshot({ path: `${shots}/${name}-${theme}.png` });
   }
   seen.text = await view.locator('#chart').textContent();

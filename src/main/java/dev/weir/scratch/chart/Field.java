@@ -107,9 +107,11 @@ record Field(String name, Scale scale, Optional<String> unit, List<Value> values
     return new Field(name, scale, otherUnit, values);
   }
 
-  /// The name as people read it: "order date" for `ORDERS.order_date`.
+  /// The name as people read it: "sold on (month)" for `SALE.sold_on:month`.
   String label() {
-    return name.replaceFirst("^[A-Za-z_]\\w*\\.(?=[A-Za-z_]\\w*$)", "").replaceAll("_+", " ");
+    return name.replaceFirst("^[\\p{L}_][\\p{L}\\w]*\\.(?=[\\p{L}_])", "")
+        .replaceFirst(":([a-z_]+)$", " ($1)")
+        .replaceAll("_+", " ");
   }
 
   /// The first row whose cells in `fields` repeat an earlier row's, if those have a place.

@@ -42,7 +42,9 @@ function prepare(answer) {
 function render(root, chart) {
   root.node().replaceChildren();
   root.append('div').attr('class', 'chart-title').text(chart.title);
-  root.append('div').attr('class', 'chart-measure').text(titleOf(chart.value));
+  if (chart.value.unit || !chart.title.toLowerCase().includes(chart.value.label.toLowerCase())) {
+    root.append('div').attr('class', 'chart-measure').text(titleOf(chart.value));
+  }
   legend(root.append('div').attr('class', 'chart-legend'), chart);
   const svg = root.append('svg').attr('class', 'chart-plot').attr('role', 'img').attr('aria-label', chart.summary).attr('tabindex', 0);
   const marks = KINDS[chart.kind](svg, chart);
@@ -58,14 +60,15 @@ function resize(svg, width, height) {
 function legend(box, { keys, series, shades }) {
   if (shades) {
     const ramp = box.append('svg').attr('aria-hidden', true);
-    const [length, left] = [160, widthOf([roughly(shades.low)]) + 6];
+    const [length, left] = [160, widthOf([roughly(shades.low)]) + 9];
     const valueAt = d3.scaleLinear([0, length - 4], [shades.low, shades.high]);
     for (const x of d3.range(0, length, 4)) {
       ramp.append('path').attr('class', 'chart-cells').attr('d', `M${left + x},3h4v10h-4Z`).style('fill', shades.color(valueAt(x)));
     }
     write(ramp, roughly(shades.low), 0, 8, 'start');
     write(ramp, roughly(shades.high), left + length + 6, 8, 'start');
-    resize(ramp, left + length, 16);
+    if (shades.parts) write(ramp, '0', left + 2 + valueAt.invert(0), 22, 'middle');
+    resize(ramp, left + length, shades.parts ? 30 : 16);
   } else if (keys.length > 1) {
     for (const { name, color } of series) {
       const entry = box.append('span');

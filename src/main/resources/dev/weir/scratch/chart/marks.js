@@ -109,7 +109,7 @@ function line(svg, chart) {
   const hasValue = (point) => point !== undefined && point.value !== null;
   for (const { color, points } of chart.series) {
     const ordered = d3.sort(points, (point) => x(point.x));
-    const path = d3.line((point) => at(point)[0], (point) => at(point)[1]).defined(hasValue);
+    const path = d3.line((point) => at(point)[0], (point) => at(point)[1]).defined(hasValue).digits(1);
     svg.append('path').attr('class', 'chart-line').attr('d', path(ordered)).style('stroke', color);
     const isAlone = (index) => !hasValue(ordered[index - 1]) && !hasValue(ordered[index + 1]);
     const dotted = ordered.filter((point, index) => hasValue(point) && (ordered.length <= 36 || isAlone(index)));
@@ -128,14 +128,15 @@ function scatter(svg, chart) {
 }
 
 // Bars lie on their side, so that their names can be read, and stand side by side, as stacking would add them up.
-function bar(svg, { value, points, valued, series, width }) {
+function bar(svg, { points, valued, series, width }) {
   const groups = d3.group(points, (point) => point.x);
   const thickness = points.length > 24 ? 14 : 22;
   const figure = (point) => (point.value === null ? 'no value' : roughly(point.value));
   const left = marginFor([...groups.keys()].map((name) => ({ label: named(name) })), width);
   const room = widthOf(points.map(figure)) + 6;
   const start = left + (valued.some((point) => point.value < 0) ? room : 0);
-  const x = scaleOf(value, [0, ...valued.map((point) => point.value)], [start, width - room], 100);
+  const [low, high] = d3.extent([0, ...valued.map((point) => point.value)]);
+  const x = d3.scaleLinear([low, high > low ? high : 1], [start, width - room]);
   const tops = new Map();
   let bottom = 6;
   for (const [name, members] of groups) {
@@ -143,15 +144,15 @@ function bar(svg, { value, points, valued, series, width }) {
     d3.sort(members, (point) => series.indexOf(point.series)).forEach((point, index) => tops.set(point, bottom + index * thickness));
     bottom += members.length * thickness + 8;
   }
-  for (const { at, label } of x.ticks) rule(svg, `M${at},0V${bottom}`, label === '0');
-  const at = (point) => [x.place(point.value ?? 0), tops.get(point) + thickness / 2];
+  rule(svg, `M${x(0)},0V${bottom}`, true);
+  const at = (point) => [x(point.value ?? 0), tops.get(point) + thickness / 2];
   for (const point of points) {
     const [end, middle] = at(point);
-    const path = `M${x.place(0)},${tops.get(point) + 1}H${end}v${thickness - 2}H${x.place(0)}Z`;
+    const path = `M${x(0)},${tops.get(point) + 1}H${end}v${thickness - 2}H${x(0)}Z`;
     svg.append('path').attr('class', 'chart-bar').attr('d', path).style('fill', point.series.color);
     write(svg, figure(point), end + (point.value < 0 ? -5 : 5), middle, point.value < 0 ? 'end' : 'start');
   }
-  return { height: bottomAxis(svg, x, '', bottom) - 20, at, distance: (place, pointer) => Math.abs(place[1] - pointer[1]) };
+  return { height: bottom, at, distance: (place, pointer) => Math.abs(place[1] - pointer[1]) };
 }
 
 function roughly(number) {
@@ -171,7 +172,7 @@ function shading(valued) {
     const [from, to] = step <= 1 ? stops : stops.slice(1);
     return `color-mix(in oklab, var(--${from}), var(--${to}) ${(100 * (step <= 1 ? step : step - 1)).toFixed(1)}%)`;
   };
-  return { low, high, color };
+  return { low, high, parts, color };
 }
 
 // A degree of longitude is shorter than one of latitude. Other coordinates are taken to be in one unit.
@@ -198,9 +199,9 @@ function heatmap(svg, { keys, points, valued, shades, width, overlay }) {
   const padded = (positions, half) => [d3.min(positions) - half, d3.max(positions) + half];
   const aspect = isMap && aspectOf(padded(xs, halfX), padded(ys, halfY));
   const rowsHeight = halfY ? PLOT_HEIGHT : Math.min(2 * TALLEST_MAP, 28 * new Set(ys).size);
-  const bottom = 6 + (isMap ? Math.min(TALLEST_MAP, (width - 80) / aspect) : rowsHeight);
+  const bottom = 6 + (isMap ? Math.min(TALLEST_MAP, (width - 90) / aspect) : rowsHeight);
   const y = scaleOf(keys[1], ys, halfY ? [bottom, 6] : [6, bottom], halfY ? 55 : 30, halfY);
-  const left = marginFor(y.ticks, width) + 18;
+  const left = marginFor(y.ticks, width) + 26;
   const x = scaleOf(keys[0], xs, [left, isMap ? left + (bottom - 6) * aspect : width - 20], 110, halfX);
   const size = ({ place }, half) => (half ? Math.max(1, Math.abs(place(2 * half) - place(0))) : place.step());
   // Months differ in length, and the longest must still meet the next.
