@@ -6,7 +6,6 @@ import dev.weir.access.audit.AuditRecord;
 import dev.weir.access.audit.AuditTable;
 import dev.weir.config.Workspace;
 import dev.weir.tool.CommonCode;
-import dev.weir.tool.Json;
 import dev.weir.tool.Refusal;
 import java.time.DateTimeException;
 import java.time.Duration;
@@ -20,6 +19,7 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "audit", description = "Show who called what, the newest last.")
@@ -56,8 +56,7 @@ final class AuditCommand extends WeirCommand {
       description = "How many of the newest; by default 100.")
   int limit = 100;
 
-  @Option(names = "--json", description = "Print one JSON object a line.")
-  boolean wantsJson;
+  @Mixin Output output = new Output();
 
   @Override
   Workspace workspace() {
@@ -75,15 +74,10 @@ final class AuditCommand extends WeirCommand {
             .table()
             .find(new AuditTable.Search(from, user, tool, object, wantsRefusalsOnly, limit))
             .reversed();
-    if (wantsJson) {
-      records.forEach(record -> out().println(Json.MAPPER.writeValueAsString(record)));
-    } else {
-      out()
-          .print(
-              TextTable.of(
-                  List.of("time (UTC)", "who", "door", "call", "outcome", "rows", "ms", "objects"),
-                  records.stream().map(AuditCommand::row).toList()));
-    }
+    output.table(
+        records,
+        List.of("time (UTC)", "who", "door", "call", "outcome", "rows", "ms", "objects"),
+        AuditCommand::row);
   }
 
   private static List<String> row(AuditRecord record) {

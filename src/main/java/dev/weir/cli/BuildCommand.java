@@ -8,15 +8,15 @@ import dev.weir.datasets.models.Refresh;
 import dev.weir.datasets.project.Environment;
 import dev.weir.datasets.project.Manifest;
 import dev.weir.datasets.project.ProjectFiles;
-import dev.weir.tool.Call;
-import dev.weir.tool.Caller;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.OptionalLong;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "build", description = "Build the seeds, sources and builds of a datasets project.")
@@ -25,6 +25,10 @@ final class BuildCommand extends WeirCommand {
       names = {"-f", "--full-refresh"},
       description = "Load incremental sources again from the start.")
   boolean wantsFullRefresh;
+
+  @Mixin Output output = new Output();
+
+  private record Line(String kind, String name, OptionalLong rows, OptionalLong newRows) {}
 
   @Override
   Workspace workspace() {
@@ -47,20 +51,15 @@ final class BuildCommand extends WeirCommand {
     try (ModelRuntime runtime = DatasetSources.runtime(weir)) {
       Models models = runtime.load(Manifest.read(root, environment), environment);
       BuildReport report =
-          models.build(
-              Call.by(Caller.OWNER), wantsFullRefresh ? Refresh.FULL : Refresh.INCREMENTAL);
-      report
-          .models()
-          .forEach(
-              built ->
-                  out()
-                      .printf(
-                          Locale.ROOT,
-                          "%-6s  %s: %s%n",
-                          built.kind().label(),
-                          built.name(),
-                          size(built)));
-      out().println("The build is live.");
+          metered(
+              "Building",
+              call -> models.build(call, wantsFullRefresh ? Refresh.FULL : Refresh.INCREMENTAL));
+      for (BuildReport.Built built : report.models()) {
+        output.report(
+            new Line(built.kind().label(), built.name(), built.rows(), built.newRows()),
+            "%-6s  %s: %s%n".formatted(built.kind().label(), built.name(), size(built)));
+      }
+      output.remark("The build is live.");
     }
   }
 

@@ -3,8 +3,6 @@ package dev.weir.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.config.Workspace;
-import dev.weir.tool.Call;
-import dev.weir.tool.Caller;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Json;
 import dev.weir.tool.Outcome;
@@ -41,13 +39,13 @@ final class CallCommand extends WeirCommand {
   }
 
   @Override
-  void run(Weir weir) throws IOException {
+  void run(Weir weir) throws IOException, InterruptedException {
     weir.warmUp();
     JsonNode request =
         parse(arguments.equals("-") ? new String(System.in.readAllBytes(), UTF_8) : arguments);
     Toolbox tools =
         isAdmin ? weir.adminToolbox(Door.COMMAND_LINE) : weir.toolbox(Door.COMMAND_LINE);
-    switch (tools.call(Call.by(Caller.OWNER), tool, request)) {
+    switch (metered("Calling", call -> tools.call(call, tool, request))) {
       case Outcome.Answer(String json) -> print(json);
       case Outcome.Abridged(String json, Object _) -> print(json);
       case Outcome.Refused refused -> throw Refusal.of(refused.code(), "%s", refused.text());

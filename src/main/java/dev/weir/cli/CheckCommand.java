@@ -9,6 +9,7 @@ import dev.weir.datasets.Page;
 import dev.weir.datasets.Paging;
 import dev.weir.semantic.check.Report;
 import dev.weir.semantic.expression.SemanticCode;
+import dev.weir.table.Value;
 import dev.weir.tool.Call;
 import dev.weir.tool.Caller;
 import dev.weir.tool.CommonCode;
@@ -46,6 +47,15 @@ final class CheckCommand extends WeirCommand {
   @Option(names = "--totals", description = "Show each metric over all rows.")
   boolean showsTotals;
 
+  @Mixin Output output = new Output();
+
+  private record Verdict(
+      String subject,
+      boolean passed,
+      List<String> failures,
+      List<String> warnings,
+      Map<String, Value> totals) {}
+
   private int checked;
   private int failures;
   private int warnings;
@@ -63,7 +73,11 @@ final class CheckCommand extends WeirCommand {
       show(
           file.get().toString(),
           found,
-          weir.authoring().check(CALL, found.database().id(), found.namespace(), document));
+          metered(
+              "Checking",
+              call ->
+                  weir.authoring()
+                      .check(call, found.database().id(), found.namespace(), document)));
     } else {
       checkPublished(weir);
       if (!place.isGiven()) {
@@ -81,7 +95,7 @@ final class CheckCommand extends WeirCommand {
           failures,
           warnings);
     }
-    out().printf("The check passed. Warnings: %d.%n", warnings);
+    output.remark("The check passed. Warnings: %d.".formatted(warnings));
   }
 
   private void checkPublished(Weir weir) throws IOException, InterruptedException {
@@ -90,7 +104,11 @@ final class CheckCommand extends WeirCommand {
         show(
             name,
             found,
-            weir.authoring().checkPublished(CALL, found.database().id(), found.namespace(), name));
+            metered(
+                "Checking",
+                call ->
+                    weir.authoring()
+                        .checkPublished(call, found.database().id(), found.namespace(), name)));
       }
     }
   }
@@ -110,8 +128,9 @@ final class CheckCommand extends WeirCommand {
     show(
         "Model %s in %s: %s".formatted(name, found.label(), extent),
         report.failures().stream().map(Report.Finding::message).toList(),
-        report.warnings().stream().map(Report.Finding::message).toList());
-    if (showsTotals && !report.totals().isEmpty()) {
+        report.warnings().stream().map(Report.Finding::message).toList(),
+        report.totals());
+    if (showsTotals && !output.isJson && !report.totals().isEmpty()) {
       List<List<String>> rows =
           report.totals().entrySet().stream()
               .map(
@@ -156,11 +175,18 @@ final class CheckCommand extends WeirCommand {
   }
 
   private void show(String subject, List<String> failed, List<String> warned) {
+    show(subject, failed, warned, Map.of());
+  }
+
+  private void show(
+      String subject, List<String> failed, List<String> warned, Map<String, Value> totals) {
     checked++;
     failures += failed.size();
     warnings += warned.size();
-    out().printf("%-6s  %s%n", failed.isEmpty() ? "ok" : "FAILED", TextTable.printable(subject));
-    failed.forEach(message -> out().println("        Failure: " + TextTable.printable(message)));
-    warned.forEach(message -> out().println("        Warning: " + TextTable.printable(message)));
+    output.report(
+        new Verdict(subject, failed.isEmpty(), failed, warned, totals),
+        "%-6s  %s%n".formatted(failed.isEmpty() ? "ok" : "FAILED", TextTable.printable(subject)));
+    failed.forEach(message -> output.remark("        Failure: " + message));
+    warned.forEach(message -> output.remark("        Warning: " + message));
   }
 }

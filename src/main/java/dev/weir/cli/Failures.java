@@ -21,13 +21,24 @@ import picocli.CommandLine.UnmatchedArgumentException;
 
 /// Tells a person why a command failed. Only a fault of Weir's own shows a stack trace.
 final class Failures {
+  // These two are as in sysexits.h.
+  private static final int FAULT = 70;
+  private static final int TRY_AGAIN = 75;
+
   private static final int INTERRUPTED = 130;
 
   private Failures() {}
 
   static int report(Exception failure, PrintWriter err) {
     switch (failure) {
-      case Refusal refusal -> say(err, refusal.getMessage());
+      case Refusal refusal -> {
+        say(err, refusal.getMessage());
+        return switch (refusal.code()) {
+          case CommonCode.BUSY, CommonCode.TIMEOUT -> TRY_AGAIN;
+          case CommonCode.INTERNAL -> FAULT;
+          default -> ExitCode.SOFTWARE;
+        };
+      }
       case InterruptedException _ -> {
         return INTERRUPTED;
       }
@@ -50,6 +61,7 @@ final class Failures {
       default -> {
         say(err, "Weir failed, through no fault of yours. Please report this:");
         failure.printStackTrace(err);
+        return FAULT;
       }
     }
     return ExitCode.SOFTWARE;

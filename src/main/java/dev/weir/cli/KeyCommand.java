@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -50,6 +51,11 @@ final class KeyCommand {
 
   @Command(name = "list", description = "List the keys by their ids.")
   static final class Show extends WeirCommand {
+    @Mixin Output output = new Output();
+
+    private record Line(
+        String id, String user, Instant created, Optional<Instant> expires, String title) {}
+
     @Override
     Workspace workspace() {
       return existingWorkspace();
@@ -57,14 +63,22 @@ final class KeyCommand {
 
     @Override
     void run(Weir weir) {
-      List<List<String>> rows = new Keys(weir.store()).list().stream().map(Show::row).toList();
-      out().print(TextTable.of(List.of("id", "user", "created", "expires", "title"), rows));
+      output.table(
+          new Keys(weir.store())
+              .list().stream()
+                  .map(
+                      key ->
+                          new Line(
+                              key.id(), key.userName(), key.created(), key.expires(), key.title()))
+                  .toList(),
+          List.of("id", "user", "created", "expires", "title"),
+          Show::row);
     }
 
-    private static List<String> row(Keys.Key key) {
+    private static List<String> row(Line key) {
       return List.of(
           key.id(),
-          key.userName(),
+          key.user(),
           shown(key.created()),
           key.expires().map(Show::shown).orElse("never"),
           key.title());

@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -118,6 +119,8 @@ final class LoadCommand extends WeirCommand {
       description = "What becomes of a number that is merged over several rows.")
   Optional<Reading.MergedNumbers> mergedNumbers = Optional.empty();
 
+  @Mixin Output output = new Output();
+
   private final Set<String> changed = new LinkedHashSet<>();
 
   @Override
@@ -150,7 +153,7 @@ final class LoadCommand extends WeirCommand {
             : inventory.items().stream()
                 .map(item -> new Loader.Request(item.input(), target, named(item), mode, reading))
                 .toList();
-    try (Loading loading = new Loading(weir, out(), err())) {
+    try (Loading loading = new Loading(weir, output, err())) {
       if (table.isPresent() || (requests.size() == 1 && inventory.faults().isEmpty())) {
         loading.run(
             (loader, call) ->
@@ -188,7 +191,9 @@ final class LoadCommand extends WeirCommand {
             }
             if (request.mode() == Loader.Mode.CREATE
                 && earlier.stream().anyMatch(each -> each.isResultOf(request))) {
-              loading.say(request.table().dotted() + " is up to date.");
+              loading.tell(
+                  Loading.Change.of("unchanged", request.database(), request.table()),
+                  request.table().dotted() + " is up to date.");
             } else {
               report(loading, request, loader.load(call, request));
             }
@@ -199,7 +204,8 @@ final class LoadCommand extends WeirCommand {
 
   private void report(Loading loading, Loader.Request request, Loader.Loaded loaded) {
     changed.add(request.table().dotted() + " in " + request.database());
-    loading.say(
+    loading.tell(
+        Loading.Change.loaded(request.database(), request.table(), loaded),
         "Loaded %s into %s in database %s (%s)."
             .formatted(
                 Loading.count(loaded.rows(), "row"),

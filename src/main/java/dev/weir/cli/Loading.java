@@ -1,16 +1,13 @@
 package dev.weir.cli;
 
-import static java.util.stream.Collectors.joining;
-
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.weir.config.Folders;
 import dev.weir.config.TempFolder;
 import dev.weir.lakehouse.Loader;
+import dev.weir.lakehouse.TableName;
 import dev.weir.tool.Call;
-import dev.weir.tool.Caller;
 import dev.weir.tool.CommonCode;
-import dev.weir.tool.Progress;
 import dev.weir.tool.Refusal;
-import java.io.Console;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -18,9 +15,12 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /// What the commands that load share: a place to work, a meter, and a report in which one table's
 /// failure does not stop the others.
@@ -30,35 +30,56 @@ final class Loading implements AutoCloseable {
     void run(Loader loader, Call call) throws IOException, InterruptedException;
   }
 
-  private final PrintWriter out;
+  /// What became of one table.
+  @JsonInclude(JsonInclude.Include.NON_EMPTY)
+  record Change(
+      String action,
+      String database,
+      String table,
+      Optional<Long> rows,
+      Map<String, String> columns,
+      List<String> notes) {
+    static Change loaded(String database, TableName table, Loader.Loaded loaded) {
+      Map<String, String> columns = new LinkedHashMap<>();
+      loaded
+          .schema()
+          .columns()
+          .forEach(column -> columns.put(column.name(), column.type().toString()));
+      return new Change(
+          "loaded", database, table.dotted(), Optional.of(loaded.rows()), columns, loaded.notes());
+    }
+
+    static Change of(String action, String database, TableName table) {
+      return new Change(action, database, table.dotted(), Optional.empty(), Map.of(), List.of());
+    }
+  }
+
+  private final Output output;
   private final PrintWriter err;
   private final Path state;
   private final TempFolder aside;
   private final Loader loader;
   private final List<String> failed = new ArrayList<>();
-  private Meter meter;
+  private @Nullable Meter meter;
   private int done;
 
   /// Works beside the warehouse, as the system's temporary folder may be in memory or on another
   /// disk.
-  Loading(Weir weir, PrintWriter out, PrintWriter err) throws IOException {
-    this.out = out;
+  Loading(Weir weir, Output output, PrintWriter err) throws IOException {
+    this.output = output;
     this.err = err;
     Files.createDirectories(weir.workspace().root());
     state = Folders.createPrivate(weir.workspace().state());
     aside = new TempFolder(state);
     aside.clearLeftovers();
     loader = new Loader(weir.lakehouse(), aside);
-    meter = new Meter(err);
   }
 
   void run(Step step) throws IOException, InterruptedException {
-    meter = new Meter(err);
-    try {
-      step.run(loader, new Call(Caller.OWNER, meter));
+    try (Meter started = Meter.start(err, "Loading")) {
+      meter = started;
+      step.run(loader, started.call());
       done++;
-    } finally {
-      meter.clear();
     }
   }
 
@@ -87,21 +108,34 @@ final class Loading implements AutoCloseable {
   }
 
   void say(String line) {
-    meter.clear();
-    out.println(TextTable.printable(line));
+    stopMeter();
+    output.remark(line);
+  }
+
+  /// Tells what became of a table, in `words` unless JSON is wanted.
+  void tell(Change change, String words) {
+    stopMeter();
+    output.report(change, TextTable.printable(words) + "\n");
+  }
+
+  private void stopMeter() {
+    if (meter != null) {
+      meter.close();
+    }
   }
 
   void showColumns(Loader.Loaded loaded) {
-    out.println();
-    out.print(
-        TextTable.of(
+    say("");
+    TextTable.of(
             List.of("column", "type"),
             loaded.schema().columns().stream()
                 .map(column -> List.of(column.name(), column.type().toString()))
-                .toList()));
+                .toList())
+        .lines()
+        .forEach(this::say);
     if (!loaded.notes().isEmpty()) {
-      out.println(
-          loaded.notes().stream().map(TextTable::printable).collect(joining("\n", "\n", "")));
+      say("");
+      loaded.notes().forEach(this::say);
     }
   }
 
@@ -128,39 +162,5 @@ final class Loading implements AutoCloseable {
     aside.close();
     // This removes only an empty folder, which a failed first load leaves.
     boolean _ = state.toFile().delete();
-  }
-
-  /// One line that is redrawn in place, and only on a terminal.
-  private static final class Meter implements Progress {
-    private static final int WIDTH = 25;
-
-    private final PrintWriter terminal;
-    private final boolean isShown =
-        Optional.ofNullable(System.console()).filter(Console::isTerminal).isPresent();
-    private int percent = -1;
-
-    Meter(PrintWriter terminal) {
-      this.terminal = terminal;
-    }
-
-    @Override
-    public synchronized void report(double fraction) {
-      int now = Math.clamp((int) (fraction * 100), 0, 99);
-      if (isShown && now > percent) {
-        percent = now;
-        int filled = now * WIDTH / 100;
-        terminal.print(
-            "\rLoading [" + "#".repeat(filled) + " ".repeat(WIDTH - filled) + "] " + now + "%");
-        terminal.flush();
-      }
-    }
-
-    synchronized void clear() {
-      if (percent >= 0) {
-        terminal.print("\r" + " ".repeat(2 * WIDTH) + "\r");
-        terminal.flush();
-        percent = -1;
-      }
-    }
   }
 }

@@ -18,7 +18,16 @@ import picocli.CommandLine.Option;
 @Command(
     name = "weir",
     description = "An MCP server through which AI agents answer questions from your data.",
-    synopsisSubcommandLabel = "COMMAND")
+    synopsisSubcommandLabel = "COMMAND",
+    exitCodeListHeading = "%nExit status:%n",
+    exitCodeList = {
+      "0:Done",
+      "1:Refused or failed, for the reason given",
+      "2:A mistake in the command line",
+      "70:A fault in Weir",
+      "75:Busy or out of time: try again",
+      "130:Interrupted"
+    })
 public final class Main {
   @Option(
       names = {"-h", "--help"},
@@ -39,16 +48,10 @@ public final class Main {
 
   /// Runs one command line, and returns its exit status.
   public static int run(PrintWriter out, PrintWriter err, String... arguments) {
-    CommandLine line = new CommandLine(new Main());
-    commandsFor(arguments).forEach(line::addSubcommand);
-    line.getCommandSpec().version("Weir " + version());
-    SharedFlags.addTo(line.getCommandSpec());
     try {
-      return line.setOut(out)
+      return commandLine(arguments)
+          .setOut(out)
           .setErr(err)
-          .setExpandAtFiles(false)
-          .setAllowSubcommandsAsOptionParameters(true)
-          .setCaseInsensitiveEnumValuesAllowed(true)
           .setUsageHelpWidth(100)
           .setParameterExceptionHandler((mistake, _) -> Failures.reportUsage(mistake))
           .setExecutionExceptionHandler((failure, _, _) -> Failures.report(failure, err))
@@ -59,11 +62,27 @@ public final class Main {
     }
   }
 
+  /// The commands that these arguments could mean; with none, all.
+  static CommandLine commandLine(String... arguments) {
+    CommandLine line = new CommandLine(new Main());
+    commandsFor(arguments).forEach(line::addSubcommand);
+    line.getCommandSpec().version("Weir " + version());
+    SharedFlags.addTo(line.getCommandSpec());
+    Examples.addTo(line);
+    return line.setExpandAtFiles(false)
+        .setAllowSubcommandsAsOptionParameters(true)
+        .setCaseInsensitiveEnumValuesAllowed(true);
+  }
+
   /// Reading a command's annotations takes time, so a line that starts with one gets that alone.
   private static List<Class<?>> commandsFor(String[] arguments) {
     List<Class<?>> all =
         Stream.of(
-                LakehouseWiring.COMMANDS, DoorWiring.COMMANDS, AdminWiring.COMMANDS, Weir.COMMANDS)
+                LakehouseWiring.COMMANDS,
+                DoorWiring.COMMANDS,
+                AdminWiring.COMMANDS,
+                Weir.COMMANDS,
+                List.<Class<?>>of(CompletionCommand.class))
             .flatMap(List::stream)
             .toList();
     List<Class<?>> named =

@@ -16,10 +16,7 @@ import picocli.CommandLine.Command;
           + " every row.",
       "Tables' files stay where they are. A Weir that still runs without the setting stops"
           + " answering."
-    },
-    footer =
-        "%nExample:%n  WEIR_CONTROL_DATABASE=postgresql://weir:PASSWORD@db.example.com/weir weir"
-            + " move-control")
+    })
 final class MoveControlCommand extends WeirCommand {
   @Override
   Workspace workspace() {

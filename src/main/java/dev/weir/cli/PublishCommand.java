@@ -19,6 +19,8 @@ final class PublishCommand extends WeirCommand {
 
   @Mixin PlaceOptions place = new PlaceOptions();
 
+  @Mixin Output output = new Output();
+
   private Map<String, String> changed = Map.of();
 
   @Override
@@ -36,9 +38,14 @@ final class PublishCommand extends WeirCommand {
     published
         .warnings()
         .forEach(warning -> err().println("Warning: " + TextTable.printable(warning)));
-    out()
-        .printf(
-            "Published %s in %s, as version %s.%n",
-            published.name(), TextTable.printable(found.label()), published.entityVersion());
+    report(published, found, output);
+  }
+
+  static void report(Publisher.Published published, PlaceOptions.Place place, Output output) {
+    output.report(
+        published,
+        "Published %s in %s, as version %s.%n"
+            .formatted(
+                published.name(), TextTable.printable(place.label()), published.entityVersion()));
   }
 }

@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -32,6 +33,10 @@ final class RefreshCommand extends WeirCommand {
 
   @Option(names = "--forget", description = "Keep the named tables, and forget their sources.")
   boolean forgets;
+
+  @Mixin Output output = new Output();
+
+  private record Line(String database, String table, String state, String source) {}
 
   private final Set<String> changed = new LinkedHashSet<>();
 
@@ -58,14 +63,16 @@ final class RefreshCommand extends WeirCommand {
                 Caller.OWNER,
                 database.map(name -> weir.lakehouse().named(Caller.OWNER, name).id())));
     if (chosen.isEmpty()) {
-      out().println("No table remembers a source. Those that 'weir load' makes do.");
+      output.remark("No table remembers a source. Those that 'weir load' makes do.");
     } else if (lists) {
       list(chosen);
     } else if (forgets) {
       for (Refresher.Tracked table : chosen) {
         refresher.forget(Caller.OWNER, table);
         changed.add(label(table));
-        out().println(TextTable.printable("Forgot the source of " + label(table) + "."));
+        output.report(
+            Loading.Change.of("forgotten", table.databaseName(), table.table()),
+            TextTable.printable("Forgot the source of " + label(table) + ".") + "\n");
       }
     } else {
       refresh(weir, refresher, chosen);
@@ -96,38 +103,40 @@ final class RefreshCommand extends WeirCommand {
   }
 
   private void list(List<Refresher.Tracked> chosen) {
-    out()
-        .print(
-            TextTable.of(
-                List.of("database", "table", "state", "source"),
-                chosen.stream()
-                    .map(
-                        table ->
-                            List.of(
-                                table.databaseName(),
-                                table.table().dotted(),
-                                table.state().name().toLowerCase(Locale.ROOT),
-                                table.input().label()))
-                    .toList()));
+    output.table(
+        chosen.stream()
+            .map(
+                table ->
+                    new Line(
+                        table.databaseName(),
+                        table.table().dotted(),
+                        table.state().name().toLowerCase(Locale.ROOT),
+                        table.input().label()))
+            .toList(),
+        List.of("database", "table", "state", "source"),
+        line -> List.of(line.database(), line.table(), line.state(), line.source()));
   }
 
   private void refresh(Weir weir, Refresher refresher, List<Refresher.Tracked> chosen)
       throws IOException, InterruptedException {
-    try (Loading loading = new Loading(weir, out(), err())) {
+    try (Loading loading = new Loading(weir, output, err())) {
       for (Refresher.Tracked table : chosen) {
         loading.attempt(
             label(table),
             (loader, call) -> {
               Optional<Loader.Loaded> loaded = refresher.refresh(call, loader, table);
-              loaded.ifPresent(_ -> changed.add(label(table)));
-              loading.say(
-                  loaded
-                      .map(
-                          now ->
-                              "Reloaded %s: %s."
-                                  .formatted(label(table), Loading.count(now.rows(), "row")))
-                      .orElse(label(table) + " is up to date."));
-              loaded.ifPresent(now -> now.notes().forEach(note -> loading.say("  " + note)));
+              if (loaded.isEmpty()) {
+                loading.tell(
+                    Loading.Change.of("unchanged", table.databaseName(), table.table()),
+                    label(table) + " is up to date.");
+                return;
+              }
+              changed.add(label(table));
+              loading.tell(
+                  Loading.Change.loaded(table.databaseName(), table.table(), loaded.get()),
+                  "Reloaded %s: %s."
+                      .formatted(label(table), Loading.count(loaded.get().rows(), "row")));
+              loaded.get().notes().forEach(note -> loading.say("  " + note));
             });
       }
       loading.requireNoFailures("refreshed");

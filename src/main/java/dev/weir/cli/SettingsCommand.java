@@ -1,25 +1,41 @@
 package dev.weir.cli;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.weir.config.Setting;
+import java.util.List;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 
 @Command(name = "settings", description = "Explain every setting.")
 final class SettingsCommand extends WeirCommand {
+  @Mixin Output output = new Output();
+
+  private record Line(
+      String name,
+      String flag,
+      List<String> variables,
+      @JsonProperty("default") String fallback,
+      String description) {}
+
   @Override
   void run(Weir weir) {
-    out()
-        .println(
-            "A setting comes from its flag, its variable, weir.yml or its default, in that order.");
+    output.remark(
+        "A setting comes from its flag, its variable, weir.yml or its default, in that order.");
     for (Setting<?> setting : Weir.declaredSettings()) {
-      out()
-          .printf(
-              "%n%s, %s, %s:%n",
-              setting.flag(), String.join(", ", setting.variables()), setting.name());
-      out()
-          .println(
-              "    "
-                  + setting.description()
-                  + (setting.fallback().isEmpty() ? "" : " Default: " + setting.fallback()));
+      output.report(
+          new Line(
+              setting.name(),
+              setting.flag(),
+              setting.variables(),
+              setting.fallback(),
+              setting.description()),
+          "%n%s, %s, %s:%n    %s%s%n"
+              .formatted(
+                  setting.flag(),
+                  String.join(", ", setting.variables()),
+                  setting.name(),
+                  setting.description(),
+                  setting.fallback().isEmpty() ? "" : " Default: " + setting.fallback()));
     }
   }
 }

@@ -1,7 +1,5 @@
 package dev.weir.cli;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.weir.config.Setting;
 import dev.weir.config.Workspace;
 import dev.weir.tool.CommonCode;
@@ -43,8 +41,8 @@ final class SharedFlags {
     }
     root.usageMessage()
         .footer(
-            "%nEvery command also takes the settings as flags. 'weir settings' explains them:",
-            Weir.declaredSettings().stream().map(Setting::flag).collect(joining(" ")));
+            "%nEvery command also takes the settings as flags, such as --toolsets. 'weir settings'"
+                + " explains them.");
   }
 
   static Workspace workspace(CommandSpec command) {

@@ -5,13 +5,15 @@ import dev.weir.access.Role;
 import dev.weir.access.Teams;
 import dev.weir.access.Users;
 import dev.weir.config.Workspace;
-import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -27,6 +29,13 @@ import picocli.CommandLine.Parameters;
     })
 final class TeamCommand {
   private TeamCommand() {}
+
+  /// Such as "ana (reader), max (admin)".
+  static String withRoles(Map<String, String> roles) {
+    return roles.entrySet().stream()
+        .map(seat -> seat.getKey() + " (" + seat.getValue() + ")")
+        .collect(Collectors.joining(", "));
+  }
 
   /// A command on one team.
   abstract static class OnTeam extends WeirCommand {
@@ -71,6 +80,10 @@ final class TeamCommand {
 
   @Command(name = "list", description = "List the teams, with their members.")
   static final class Show extends WeirCommand {
+    @Mixin Output output = new Output();
+
+    private record Line(String name, String id, String description, Map<String, String> members) {}
+
     @Override
     Workspace workspace() {
       return existingWorkspace();
@@ -78,26 +91,27 @@ final class TeamCommand {
 
     @Override
     void run(Weir weir) {
-      Map<String, List<String>> members = new HashMap<>();
+      Map<String, Map<String, String>> members = new HashMap<>();
       for (Users.Account account : new Users(weir.store()).list()) {
         for (Membership team : weir.rights().teams(account.user())) {
           members
-              .computeIfAbsent(team.id(), _ -> new ArrayList<>())
-              .add(account.user().name() + " (" + team.role().label() + ")");
+              .computeIfAbsent(team.id(), _ -> new LinkedHashMap<>())
+              .put(account.user().name(), team.role().label());
         }
       }
-      List<List<String>> rows =
+      output.table(
           new Teams(weir.store())
               .list().stream()
                   .map(
                       team ->
-                          List.of(
+                          new Line(
                               team.name(),
                               team.id(),
                               team.description(),
-                              String.join(", ", members.getOrDefault(team.id(), List.of()))))
-                  .toList();
-      out().print(TextTable.of(List.of("name", "id", "description", "members"), rows));
+                              members.getOrDefault(team.id(), Map.of())))
+                  .toList(),
+          List.of("name", "id", "description", "members"),
+          team -> List.of(team.name(), team.id(), team.description(), withRoles(team.members())));
     }
   }
 

@@ -1,7 +1,5 @@
 package dev.weir.cli;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.weir.access.AccessLevel;
 import dev.weir.access.Membership;
 import dev.weir.access.Passwords;
@@ -20,11 +18,13 @@ import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
 import java.time.InstantSource;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -108,6 +108,15 @@ final class UserCommand {
 
   @Command(name = "list", description = "List the users.")
   static final class Show extends WeirCommand {
+    @Mixin Output output = new Output();
+
+    private record Line(
+        String name,
+        Map<String, String> teams,
+        String accessLevel,
+        boolean platformAdmin,
+        String id) {}
+
     @Override
     Workspace workspace() {
       return existingWorkspace();
@@ -115,25 +124,28 @@ final class UserCommand {
 
     @Override
     void run(Weir weir) {
-      List<List<String>> rows =
+      output.table(
           new Users(weir.store())
-              .list().stream().map(account -> row(account, weir.rights())).toList();
-      out()
-          .print(
-              TextTable.of(List.of("name", "teams", "access level", "platform admin", "id"), rows));
+              .list().stream().map(account -> line(account, weir.rights())).toList(),
+          List.of("name", "teams", "access level", "platform admin", "id"),
+          user ->
+              List.of(
+                  user.name(),
+                  TeamCommand.withRoles(user.teams()),
+                  user.accessLevel(),
+                  user.platformAdmin() ? "yes" : "no",
+                  user.id()));
     }
 
-    private static List<String> row(Users.Account account, Rights rights) {
+    private static Line line(Users.Account account, Rights rights) {
       Caller user = account.user();
-      String teams =
-          rights.teams(user).stream()
-              .map(team -> team.name() + " (" + team.role().label() + ")")
-              .collect(joining(", "));
-      return List.of(
+      Map<String, String> teams = new LinkedHashMap<>();
+      rights.teams(user).forEach(team -> teams.put(team.name(), team.role().label()));
+      return new Line(
           user.name(),
           teams,
           account.profile().accessLevel().label(),
-          account.isPlatformAdmin() ? "yes" : "no",
+          account.isPlatformAdmin(),
           user.id());
     }
   }

@@ -6,6 +6,7 @@ import dev.weir.access.audit.Audit;
 import dev.weir.access.audit.AuditRecord;
 import dev.weir.config.Settings;
 import dev.weir.config.Workspace;
+import dev.weir.tool.Call;
 import dev.weir.tool.Caller;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
@@ -52,6 +53,18 @@ abstract class WeirCommand implements Callable<Integer> {
           .next("Check the path after -w, or make the folder.");
     }
     return workspace;
+  }
+
+  @FunctionalInterface
+  interface Work<T> {
+    T run(Call call) throws IOException, InterruptedException;
+  }
+
+  /// Works as the owner, under a [Meter].
+  final <T> T metered(String activity, Work<T> work) throws IOException, InterruptedException {
+    try (Meter meter = Meter.start(err(), activity)) {
+      return work.run(meter.call());
+    }
   }
 
   final CommandSpec spec() {

@@ -34,13 +34,13 @@ class CommandLineTest {
     String help = WeirProcess.runHere().out();
     List<String> commands =
         Pattern.compile("(?m)^  ([a-z]+) ")
-            .matcher(help)
+            .matcher(help.substring(0, help.indexOf("Exit status:")))
             .results()
             .map(found -> found.group(1))
             .toList();
 
     assertThat(commands).contains("stdio", "serve", "call", "user", "key", "connect");
-    assertThat(help).contains("--query-slots");
+    assertThat(help).contains("weir settings");
     for (String command : commands) {
       assertThat(WeirProcess.runHere("help", command).out())
           .startsWith("Usage: weir " + command)

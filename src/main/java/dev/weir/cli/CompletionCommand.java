@@ -1,0 +1,14 @@
+package dev.weir.cli;
+
+import picocli.AutoComplete;
+import picocli.CommandLine.Command;
+
+@Command(
+    name = "completion",
+    description = "Print the script that completes commands and flags in bash and zsh.")
+final class CompletionCommand extends WeirCommand {
+  @Override
+  void run(Weir weir) {
+    out().print(AutoComplete.bash("weir", Main.commandLine()));
+  }
+}
