@@ -563,6 +563,64 @@
       </build>
     </profile>
 
+    <!-- mvn -Dquick -Pdist package makes this platform's archive and bundle, in target/dist. -->
+    <profile>
+      <id>dist</id>
+      <properties>
+        <build.folder>${project.basedir}/target/dist</build.folder>
+        <maven.test.skip>true</maven.test.skip>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.5.0</version>
+            <executions>
+              <execution>
+                <id>runtime</id>
+                <phase>prepare-package</phase>
+                <goals><goal>exec</goal></goals>
+                <configuration>
+                  <executable>jlink</executable>
+                  <commandlineArgs>
+                    --add-modules java.se,jdk.charsets,jdk.localedata,jdk.management,jdk.net,jdk.unsupported,jdk.zipfs
+                    --no-header-files --no-man-pages --generate-cds-archive
+                    --output "${project.build.directory}/weir/runtime"
+                  </commandlineArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-antrun-plugin</artifactId>
+            <version>3.2.0</version>
+            <executions>
+              <execution>
+                <id>start-afresh</id>
+                <phase>initialize</phase>
+                <goals><goal>run</goal></goals>
+                <configuration><target><delete dir="${project.build.directory}"/></target></configuration>
+              </execution>
+              <execution>
+                <id>pack</id>
+                <phase>package</phase>
+                <goals><goal>run</goal></goals>
+                <configuration>
+                  <target>
+                    <ant antfile="deploy/package.xml" inheritAll="false" useNativeBasedir="true">
+                      <property name="dist" value="${project.build.directory}"/>
+                      <property name="version" value="${project.version}"/>
+                    </ant>
+                  </target>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
     <!-- mvn validate -Pformat rewrites the sources. -->
     <profile>
       <id>format</id>
@@ -621,6 +679,14 @@
       <properties>
         <duckdb.native>libduckdb_java.so_macos_arm64</duckdb.native>
         <sqlite.native>Mac/aarch64</sqlite.native>
+      </properties>
+    </profile>
+    <profile>
+      <id>windows</id>
+      <activation><os><family>windows</family></os></activation>
+      <properties>
+        <duckdb.native>libduckdb_java.so_windows_amd64</duckdb.native>
+        <sqlite.native>Windows/x86_64</sqlite.native>
       </properties>
     </profile>
   </profiles>

@@ -15,9 +15,13 @@ import org.jspecify.annotations.Nullable;
 public final class Folders {
   private Folders() {}
 
-  /// Makes a folder that only its owner can enter, if it is not there yet.
+  /// Makes a folder that only its owner can enter, if it is not there yet. On Windows it has the
+  /// rights of its parent.
   @CanIgnoreReturnValue
   public static Path createPrivate(Path folder) throws IOException {
+    if (!folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+      return Files.createDirectories(folder);
+    }
     return Files.createDirectories(
         folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
   }
