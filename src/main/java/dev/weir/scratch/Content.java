@@ -1,7 +1,6 @@
 package dev.weir.scratch;
 
 import dev.weir.engine.Sandbox;
-import dev.weir.engine.Sql;
 import dev.weir.table.Column;
 import dev.weir.table.Table;
 import java.nio.file.Path;
@@ -23,8 +22,8 @@ sealed interface Content {
   record Stored(Path file, List<Column> columns, long rowCount, long bytes, boolean hasCollation)
       implements Content {}
 
-  /// A query over fixed data files, which is run when SQL first names it.
-  record Planned(Sandbox sandbox, Sql query, List<Column> columns) implements Content {}
+  /// Rows that are worked out when SQL first names them.
+  record Planned(Sandbox sandbox, Pending rows, List<Column> columns) implements Content {}
 
   record View(Query query, List<Column> columns) implements Content {}
 

@@ -146,8 +146,8 @@ final class Runner {
                 Stream.concat(plan.sandbox().folders().stream(), Stream.of(space.folder()))
                     .toList());
         try (Session session = engine.open(call, both, Workload.QUERY)) {
-          space.settle(
-              entry, Results.store(session, space, Sql.of("(%s)", plan.query()), 0).content());
+          Sql rows = plan.rows().in(session, call, space.quota());
+          space.settle(entry, Results.store(session, space, rows, 0).content());
         } catch (QueryFailure failure) {
           throw failure.withheld();
         }

@@ -4,6 +4,7 @@ import dev.weir.config.Settings;
 import dev.weir.config.TempFolder;
 import dev.weir.engine.Engine;
 import dev.weir.engine.Result;
+import dev.weir.engine.RowStream;
 import dev.weir.engine.Sandbox;
 import dev.weir.engine.Sql;
 import dev.weir.store.Store;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /// Gives every answer a handle, and lets other toolsets read one back. Keeping a result takes no
@@ -56,12 +58,22 @@ public final class Scratch {
   /// no clock.
   public String keep(
       Call call, Result result, Sandbox sandbox, Supplier<Sql> query, Origin origin) {
+    return keepPending(call, result, sandbox, () -> new Pending.Local(query.get()), origin);
+  }
+
+  /// The same, where another engine gives `all` the rows, to the call that uses the handle.
+  public String keep(Call call, Result result, Function<Call, RowStream> all, Origin origin) {
+    return keepPending(call, result, Sandbox.EMPTY, () -> new Pending.Remote(all), origin);
+  }
+
+  private String keepPending(
+      Call call, Result result, Sandbox sandbox, Supplier<Pending> all, Origin origin) {
     call.tally().gave(result.rows().rowCount());
     return add(
         call,
         Results.fitsMemory(result)
             ? new Content.Held(result.rows())
-            : new Content.Planned(sandbox, query.get(), result.rows().columns()),
+            : new Content.Planned(sandbox, all.get(), result.rows().columns()),
         origin);
   }
 
