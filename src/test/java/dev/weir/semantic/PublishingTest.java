@@ -9,18 +9,26 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.weir.access.Role;
 import dev.weir.testing.Agent;
 import dev.weir.testing.WeirProcess;
+import dev.weir.tool.Json;
+import dev.weir.tool.Outcome;
 import dev.weir.tool.Tool;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -79,6 +87,51 @@ class PublishingTest {
             shop.refusal(
                 PUBLISH, "name: 'life', model: %s, entity_version: 1", counting("COUNT(*)")))
         .startsWith("conflict");
+  }
+
+  @Test
+  void authorsWhoPublishAtOnceLoseNoneOfEachOthersMetrics() throws InterruptedException {
+    shop.ask(PUBLISH, "name: 'joint', model: %s", counting("COUNT(*)"));
+    List<String> added = IntStream.range(0, 12).mapToObj(number -> "added" + number).toList();
+
+    try (ExecutorService authors = Executors.newFixedThreadPool(6)) {
+      assertThat(
+              authors.invokeAll(
+                  added.stream()
+                      .<Callable<String>>map(metric -> () -> addMetric("joint", metric))
+                      .toList()))
+          .map(Future::resultNow)
+          .as("the versions that they made")
+          .doesNotHaveDuplicates();
+    }
+
+    JsonNode joint = shop.ask("describe_semantic_model", "model: 'joint'");
+    assertThat(joint.at("/queryable/metrics").propertyNames()).containsAll(added).hasSize(13);
+    assertThat(joint.path("entityVersion").asString()).isEqualTo("13");
+  }
+
+  /// Reads, adds and publishes, until nobody has come between. Returns the version that it made.
+  private String addMetric(String model, String metric) {
+    while (true) {
+      JsonNode seen =
+          shop.ask("describe_semantic_model", "model: %s, include_definition: true", model);
+      JsonNode document = Json.MAPPER.readTree(seen.path("definition").asString());
+      ((ArrayNode) document.findValue("metrics"))
+          .add(json("{name: %s, expression: 'COUNT(*)', description: 'Unit: items.'}", metric));
+      Outcome outcome =
+          shop.attempt(
+              PUBLISH,
+              "name: %s, model: %s, entity_version: %s",
+              model,
+              document,
+              seen.path("entityVersion"));
+      if (outcome instanceof Outcome.Answer(String answer)) {
+        return Json.MAPPER.readTree(answer).path("entityVersion").asString();
+      }
+      assertThat(outcome)
+          .isInstanceOfSatisfying(
+              Outcome.Refused.class, refused -> assertThat(refused.text()).startsWith("conflict"));
+    }
   }
 
   @Test

@@ -12,6 +12,7 @@ import dev.weir.testing.TestWeir;
 import dev.weir.tool.Call;
 import dev.weir.tool.Caller;
 import dev.weir.tool.Json;
+import dev.weir.tool.Outcome;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -148,6 +149,10 @@ final class Shop implements AutoCloseable {
   @CanIgnoreReturnValue
   JsonNode ask(String tool, String arguments, Object... values) {
     return weir.owner().ask(tool, in(arguments), values);
+  }
+
+  Outcome attempt(String tool, String arguments, Object... values) {
+    return weir.owner().attempt(tool, in(arguments), values);
   }
 
   String refusal(String tool, String arguments, Object... values) {
