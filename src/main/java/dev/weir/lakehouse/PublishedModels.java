@@ -2,6 +2,7 @@ package dev.weir.lakehouse;
 
 import dev.weir.access.share.Governance;
 import dev.weir.access.share.SharedObject;
+import dev.weir.tool.Call;
 import java.io.IOException;
 import java.util.List;
 
@@ -14,6 +15,6 @@ public interface PublishedModels {
       throws IOException, InterruptedException;
 
   /// Refuses terms that do not fit the models, and returns warnings.
-  List<String> check(Database database, List<SharedObject> models, Governance terms)
+  List<String> check(Call call, Database database, List<SharedObject> models, Governance terms)
       throws IOException, InterruptedException;
 }

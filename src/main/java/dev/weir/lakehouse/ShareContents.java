@@ -5,6 +5,7 @@ import static dev.weir.tool.CommonCode.INVALID_ARGUMENT;
 import dev.weir.access.share.Governance;
 import dev.weir.access.share.SharedObject;
 import dev.weir.access.share.SharedObject.Kind;
+import dev.weir.tool.Call;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
 import java.io.IOException;
@@ -23,14 +24,18 @@ record ShareContents(
 
   /// A share of answers holds models alone.
   static ShareContents governed(
-      Database database, PublishedModels models, List<SharedObject> chosen, Governance terms)
+      Call call,
+      Database database,
+      PublishedModels models,
+      List<SharedObject> chosen,
+      Governance terms)
       throws IOException, InterruptedException {
     requireWellFormed(chosen);
     if (chosen.stream().anyMatch(object -> object.kind() != Kind.SEMANTIC_MODEL)) {
       throw Refusal.of(INVALID_ARGUMENT, "A governed_only share gives no right to tables or views.")
           .next("Put only semantic models in 'objects'.");
     }
-    return new ShareContents(chosen, List.of(), models.check(database, chosen, terms));
+    return new ShareContents(chosen, List.of(), models.check(call, database, chosen, terms));
   }
 
   static ShareContents plain(

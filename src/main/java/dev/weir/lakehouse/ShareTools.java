@@ -172,8 +172,7 @@ public final class ShareTools {
             .thatOnly(Effect.CREATES)
             .handling(
                 CreateRequest.class,
-                (call, request) ->
-                    sharing.create(call.caller(), managed(call, request.database), request)),
+                (call, request) -> sharing.create(call, managed(call, request.database), request)),
         Tool.named("update_share", MANAGE)
             .describedAs(
                 "Changes a share; what you leave out stays. Its team, external and governed_only"
@@ -181,7 +180,7 @@ public final class ShareTools {
             .thatOnly(Effect.UPDATES)
             .handling(
                 UpdateRequest.class,
-                (call, request) -> sharing.update(managed(call, request.database), request)),
+                (call, request) -> sharing.update(call, managed(call, request.database), request)),
         Tool.named("rotate_share_credential", MANAGE)
             .describedAs(
                 "Gives an external share a new secret, shown once. The old one and its tokens stop"

@@ -15,7 +15,7 @@ import dev.weir.access.share.SharedObject;
 import dev.weir.access.share.Shares;
 import dev.weir.store.Ids;
 import dev.weir.store.Names;
-import dev.weir.tool.Caller;
+import dev.weir.tool.Call;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
 import java.io.IOException;
@@ -57,7 +57,7 @@ record Sharing(Lakehouse lakehouse, PublishedModels models, Supplier<URI> server
 
   record Deleted(boolean deleted, String id, String name) {}
 
-  Saved create(Caller caller, Database database, ShareTools.CreateRequest request)
+  Saved create(Call call, Database database, ShareTools.CreateRequest request)
       throws IOException, InterruptedException {
     Names.check("share", request.name());
     if (database.isAttached()) {
@@ -81,7 +81,7 @@ record Sharing(Lakehouse lakehouse, PublishedModels models, Supplier<URI> server
             request.dimensions(),
             request.rowFilters());
     ShareContents contents =
-        contents(database, request.objects(), governance, request.includeModelTables());
+        contents(call, database, request.objects(), governance, request.includeModelTables());
     return change(
         database,
         shares -> {
@@ -101,7 +101,7 @@ record Sharing(Lakehouse lakehouse, PublishedModels models, Supplier<URI> server
                   governance,
                   request.expiresAt().map(text -> expiry(text, shares.now())),
                   shares.now().toEpochMilli(),
-                  caller.id());
+                  call.caller().id());
           requireRoom(shares, database, share);
           shares.save(share);
           grant(shares, share);
@@ -113,7 +113,7 @@ record Sharing(Lakehouse lakehouse, PublishedModels models, Supplier<URI> server
         });
   }
 
-  Saved update(Database database, ShareTools.UpdateRequest request)
+  Saved update(Call call, Database database, ShareTools.UpdateRequest request)
       throws IOException, InterruptedException {
     Share seen =
         lakehouse
@@ -125,6 +125,7 @@ record Sharing(Lakehouse lakehouse, PublishedModels models, Supplier<URI> server
     ShareContents contents =
         request.objects().isPresent() || !governance.equals(seen.governance())
             ? contents(
+                call,
                 database,
                 request.objects().orElse(seen.objects()),
                 governance,
@@ -205,13 +206,14 @@ record Sharing(Lakehouse lakehouse, PublishedModels models, Supplier<URI> server
   }
 
   private ShareContents contents(
+      Call call,
       Database database,
       List<SharedObject> chosen,
       Optional<Governance> governance,
       boolean addsTables)
       throws IOException, InterruptedException {
     return governance.isPresent()
-        ? ShareContents.governed(database, models, chosen, governance.get())
+        ? ShareContents.governed(call, database, models, chosen, governance.get())
         : ShareContents.plain(database, models, chosen, addsTables);
   }
 

@@ -20,6 +20,7 @@ import dev.weir.semantic.plan.Plan;
 import dev.weir.semantic.plan.Planned;
 import dev.weir.semantic.plan.Planner;
 import dev.weir.semantic.plan.Question;
+import dev.weir.semantic.plan.RowFilters;
 import dev.weir.semantic.plan.ValuesPlanner;
 import dev.weir.semantic.sql.Ran;
 import dev.weir.table.RowLimit;
@@ -249,6 +250,18 @@ final class Questions {
         .result()
         .rows()
         .rows();
+  }
+
+  /// Warns of the texts in a share's filters that no row has. With `!=`, such a one would hide
+  /// nothing.
+  List<String> misspellings(Call call, Models.Opened opened, RowFilters filters)
+      throws IOException, InterruptedException {
+    List<String> warnings = new ArrayList<>();
+    for (Planned.Sought sought :
+        filters.sought(context(opened.tables(), Optional.empty(), Optional.empty()))) {
+      warnings.addAll(runners.misspellings(call, opened.database(), sought));
+    }
+    return warnings;
   }
 
   Context context(Tables tables, Optional<String> zoneName, Optional<String> asOf) {

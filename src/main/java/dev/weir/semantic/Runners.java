@@ -41,12 +41,10 @@ final class Runners {
       throws IOException, InterruptedException {
     long limit = engine.mostScannedRows();
     if (exceeds(plan, limit)) {
-      ScanSize size = size(plan);
       throw Refusal.of(
               CommonCode.TOO_LARGE,
-              "This would read %,d rows, in %,d MB of files, and one query may read %,d.",
-              size.rows(),
-              Math.ceilDiv(size.bytes(), BYTES_PER_MEGABYTE),
+              "This would read %s, and one query may read %,d.",
+              extent(plan, database),
               limit)
           .next(
               "Add a filter that leaves files out, such as on a partition column, or have an"
@@ -55,6 +53,26 @@ final class Runners {
     List<Planned.Sought> affordable =
         sought.stream().filter(each -> !exceeds(each.values(), limit)).toList();
     return duckDb.run(call, database.sandbox(), plan, affordable, mostRows, context);
+  }
+
+  /// None where the dimension's table is too large to look through.
+  List<String> misspellings(Call call, Database database, Planned.Sought sought)
+      throws IOException, InterruptedException {
+    return exceeds(sought.values(), engine.mostScannedRows())
+        ? List.of()
+        : run(call, database, sought.values(), List.of(sought), 0, Optional.empty()).warnings();
+  }
+
+  /// The figures count rows that a governed share hides.
+  private static String extent(Plan plan, Database database) {
+    if (!plan.sides()
+        .flatMap(Plan.Side::sources)
+        .allMatch(source -> database.reach().includes(source.table().name().asSharedTable()))) {
+      return "too many rows";
+    }
+    ScanSize size = size(plan);
+    return "%,d rows, in %,d MB of files"
+        .formatted(size.rows(), Math.ceilDiv(size.bytes(), BYTES_PER_MEGABYTE));
   }
 
   /// Most plans are far smaller, which their tables' totals show without a look at any file.

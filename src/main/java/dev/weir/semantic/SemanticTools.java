@@ -73,7 +73,7 @@ public final class SemanticTools {
     publisher = new Publisher(store, engine);
 
     questions = new Questions(models, engine, runner, scratch, clock);
-    published = new SharedModels(models, store, runner.meanings(), clock);
+    published = new SharedModels(models, store, questions);
     authoring = new Authoring(lakehouse, engine, store, models, publisher, questions);
   }
 

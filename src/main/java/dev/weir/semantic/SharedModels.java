@@ -12,10 +12,8 @@ import dev.weir.semantic.model.Model;
 import dev.weir.semantic.ossie.Ossie.Dataset;
 import dev.weir.semantic.plan.Context;
 import dev.weir.semantic.plan.RowFilters;
-import dev.weir.semantic.plan.Typer;
+import dev.weir.tool.Call;
 import java.io.IOException;
-import java.time.InstantSource;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +21,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /// Tells the lakehouse what it needs to know of models in order to share them.
-record SharedModels(Models models, ModelStore store, Typer typer, InstantSource clock)
+record SharedModels(Models models, ModelStore store, Questions questions)
     implements PublishedModels {
 
   @Override
@@ -42,13 +40,14 @@ record SharedModels(Models models, ModelStore store, Typer typer, InstantSource 
   }
 
   @Override
-  public List<String> check(Database database, List<SharedObject> shared, Governance terms)
+  public List<String> check(
+      Call call, Database database, List<SharedObject> shared, Governance terms)
       throws IOException, InterruptedException {
     List<Models.Opened> opened = new ArrayList<>();
     List<String> warnings = new ArrayList<>();
     for (SharedObject model : shared) {
       opened.add(open(database, model));
-      warnings.addAll(checkRowFilters(opened.getLast(), terms));
+      warnings.addAll(checkRowFilters(call, opened.getLast(), terms));
     }
     for (String name : terms.dimensions()) {
       Model.Dimension dimension =
@@ -70,11 +69,11 @@ record SharedModels(Models models, ModelStore store, Typer typer, InstantSource 
   }
 
   /// Filters that reach no metric at all are refused.
-  private List<String> checkRowFilters(Models.Opened opened, Governance terms)
+  private List<String> checkRowFilters(Call call, Models.Opened opened, Governance terms)
       throws IOException, InterruptedException {
     Model model = opened.model();
     RowFilters filters = Terms.rowFilters(model, terms);
-    Context context = new Context(opened.tables(), typer, clock.instant(), ZoneOffset.UTC);
+    Context context = questions.context(opened.tables(), Optional.empty(), Optional.empty());
     Map<Boolean, List<Dataset>> homes =
         model.homes().stream()
             .collect(Collectors.partitioningBy(home -> filters.reach(model, home)));
@@ -85,12 +84,13 @@ record SharedModels(Models models, ModelStore store, Typer typer, InstantSource 
         filters.check(context, home);
       }
     }
-    return missed.stream()
-        .map(
-            home ->
-                "A row filter has no single path from %s, so the recipient is refused its metrics."
-                    .formatted(home.name()))
-        .toList();
+    List<String> warnings = new ArrayList<>(questions.misspellings(call, opened, filters));
+    for (Dataset home : missed) {
+      warnings.add(
+          "A row filter has no single path from %s, so the recipient is refused its metrics."
+              .formatted(home.name()));
+    }
+    return warnings;
   }
 
   private Models.Opened open(Database database, SharedObject model)

@@ -9,6 +9,7 @@ import dev.weir.testing.Company;
 import dev.weir.testing.Company.Person;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -112,6 +113,48 @@ class GovernedSharesTest {
                 .at("/1/2")
                 .asDouble())
         .isEqualTo(80.0 / 110);
+  }
+
+  @Test
+  void theOwnerHearsOfARowFilterThatExcludesNothingForItsSpelling() {
+    JsonNode made = share("{field: 'STORE.region', op: '!=', value: 'South'}");
+
+    assertThat(made.path("warnings").toString())
+        .contains("STORE.region has no value 'South'", "'south'");
+    assertThat(
+            company
+                .owner()
+                .ask(
+                    "update_share",
+                    company.at(
+                        "share: %s, row_filters: [{field: 'STORE.region', op: 'not_in', values:"
+                            + " ['south', 'est']}]"),
+                    made.at("/share/id"))
+                .path("warnings")
+                .toString())
+        .contains("has no value 'est'")
+        .doesNotContain("has no value 'south'");
+    assertThat(ask(QUERY, "metrics: ['revenue']").path("warnings").toString())
+        .doesNotContain("region");
+  }
+
+  @Test
+  void theLimitOnScansDoesNotCountHiddenRowsAloud(@TempDir Path other) {
+    try (Company small = new Company(other, Map.of("query_scan_rows", "4"))) {
+      String northerners = small.team();
+      small
+          .owner()
+          .ask(
+              "create_share",
+              arguments(NORTH).replace(company.database(), small.database()),
+              "north",
+              northerners);
+      String question = small.in("model: 'trade', metrics: ['revenue']");
+
+      assertThat(small.owner().refusal(QUERY, question)).contains("would read 5 rows");
+      assertThat(small.member(northerners, Role.READER).refusal(QUERY, question))
+          .startsWith("too_large: This would read too many rows, and");
+    }
   }
 
   @Test

@@ -3,8 +3,10 @@ package dev.weir.semantic.plan;
 import dev.weir.semantic.model.Model;
 import dev.weir.semantic.ossie.Ossie;
 import dev.weir.semantic.ossie.Ossie.Dataset;
+import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import tools.jackson.databind.JsonNode;
 
 /// A plan, with what an answer must say about it.
 public record Planned(
@@ -33,5 +35,13 @@ public record Planned(
   }
 
   /// The texts that a filter matches exactly, and the plan that lists the dimension's values.
-  public record Sought(String dimension, Plan values, List<String> texts) {}
+  public record Sought(String dimension, Plan values, List<String> texts) {
+    static Sought by(Question.Filter filter, Model.Dimension dimension, Context context)
+        throws IOException, InterruptedException {
+      return new Sought(
+          dimension.name(),
+          ValuesPlanner.plan(context, dimension, Optional.empty()),
+          filter.op().values(filter).stream().map(JsonNode::asString).toList());
+    }
+  }
 }

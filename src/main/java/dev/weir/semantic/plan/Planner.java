@@ -24,7 +24,6 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import tools.jackson.databind.JsonNode;
 
 /// Plans one question. Names and paths are settled before any table is looked at, so that a mistake
 /// in the question is reported first.
@@ -236,11 +235,7 @@ public final class Planner {
       Question.Filter filter = filtered.filter();
       if (filter.op().matchesExactly() && main.typeOf(route).kind() == Kind.TEXT) {
 
-        sought.add(
-            new Planned.Sought(
-                route.dimension().name(),
-                ValuesPlanner.plan(context, route.dimension(), Optional.empty()),
-                filter.op().values(filter).stream().map(JsonNode::asString).toList()));
+        sought.add(Planned.Sought.by(filter, route.dimension(), context));
       }
     }
     return sought;

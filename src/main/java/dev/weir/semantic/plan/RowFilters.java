@@ -2,6 +2,7 @@ package dev.weir.semantic.plan;
 
 import dev.weir.semantic.expression.Expression;
 import dev.weir.semantic.expression.SemanticCode;
+import dev.weir.semantic.expression.ValueType.Kind;
 import dev.weir.semantic.model.Model;
 import dev.weir.semantic.ossie.Ossie;
 import dev.weir.semantic.ossie.Ossie.Dataset;
@@ -52,6 +53,21 @@ public record RowFilters(List<Rule> rules) {
               context.model(), List.of(home), rule.dimension(), via(context.model(), home, rule));
     }
     SideBuilder _ = new SideBuilder(context.under(this), home);
+  }
+
+  /// The texts that the filters match exactly, to be looked for among all rows.
+  public List<Planned.Sought> sought(Context unfiltered) throws IOException, InterruptedException {
+    List<Planned.Sought> sought = new ArrayList<>();
+    for (Rule rule : rules) {
+      Dataset own = rule.dimension().dataset();
+      SideBuilder side = new SideBuilder(unfiltered, own);
+      if (rule.filter().op().matchesExactly()
+          && side.typeOf(side.read(Route.along(rule.dimension(), own, List.of()))).kind()
+              == Kind.TEXT) {
+        sought.add(Planned.Sought.by(rule.filter(), rule.dimension(), unfiltered));
+      }
+    }
+    return sought;
   }
 
   /// What the side's rows must meet.
