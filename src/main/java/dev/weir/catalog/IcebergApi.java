@@ -1,6 +1,5 @@
 package dev.weir.catalog;
 
-import com.google.common.util.concurrent.RateLimiter;
 import dev.weir.access.AccountCode;
 import dev.weir.access.Accounts;
 import dev.weir.access.Rights;
@@ -54,9 +53,6 @@ public final class IcebergApi implements Endpoint {
   private final Served served;
   private final SignIn signIn;
   private final CallThreads threads;
-
-  /// So that nobody can fill the disk without a key.
-  private final RateLimiter strangersRecords = RateLimiter.create(2);
 
   public IcebergApi(Served served, Endpoint.Server server) {
     this.served = served;
@@ -199,10 +195,7 @@ public final class IcebergApi implements Endpoint {
 
   private void record(
       Caller caller, String action, CatalogRequest request, String outcome, long start) {
-    if (caller.equals(Caller.GUEST) && !strangersRecords.tryAcquire()) {
-      return;
-    }
-    served.audit.record(
+    Audit.Ended ended =
         new Audit.Ended(
             caller,
             DOOR,
@@ -210,7 +203,12 @@ public final class IcebergApi implements Endpoint {
             request.objects(),
             outcome,
             OptionalLong.empty(),
-            Duration.ofNanos(System.nanoTime() - start)));
+            Duration.ofNanos(System.nanoTime() - start));
+    if (caller.equals(Caller.GUEST)) {
+      served.audit.recordStranger(ended);
+    } else {
+      served.audit.record(ended);
+    }
   }
 
   private static Refusal notSignedIn() {

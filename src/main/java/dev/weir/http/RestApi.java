@@ -101,26 +101,39 @@ final class RestApi {
         route.audience() == Audience.ANYONE ? Caller.GUEST : caller(token, request, response);
     String subject = route.match(path).orElseThrow();
     Call call = Calls.of(caller, request, response);
+    Caller known = caller;
     String outcome = CommonCode.INTERNAL.label();
     try {
       Reply reply = run(route, new RestCall(call, subject, Map.of(), token), request);
       outcome = AuditRecord.OK;
+      known = reply instanceof Reply.LoggedIn loggedIn ? loggedIn.user() : caller;
       return reply;
     } catch (Refusal refusal) {
       outcome = refusal.code().label();
       throw refusal;
     } finally {
-      project
-          .audit()
-          .record(
-              new Audit.Ended(
-                  caller,
-                  "rest",
-                  request.getMethod() + " " + route.path(),
-                  route.variable().map(name -> Map.of(name, subject)).orElse(Map.of()),
-                  outcome,
-                  call.tally().rows(),
-                  Duration.ofNanos(System.nanoTime() - start)));
+      record(
+          route,
+          new Audit.Ended(
+              known,
+              "rest",
+              request.getMethod() + " " + route.path(),
+              route.variable().map(name -> Map.of(name, subject)).orElse(Map.of()),
+              outcome,
+              call.tally().rows(),
+              Duration.ofNanos(System.nanoTime() - start)));
+    }
+  }
+
+  /// A guest who reads what the project offers guests is a caller like any other.
+  private void record(Route route, Audit.Ended ended) {
+    if (ended.caller().equals(Caller.GUEST)
+        && (route.audience() == Audience.ANYONE
+            || !ended.outcome().equals(AuditRecord.OK)
+            || !project.admitsGuests())) {
+      project.audit().recordStranger(ended);
+    } else {
+      project.audit().record(ended);
     }
   }
 

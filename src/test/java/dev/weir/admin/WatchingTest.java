@@ -91,6 +91,55 @@ class WatchingTest {
   }
 
   @Test
+  void aRecordSaysWhatWasSharedAndWhichRolesWereGiven() {
+    Person root = company.user(List.of(), true);
+    String team = company.team();
+
+    root.administering()
+        .ask(
+            "update_user_access",
+            "{user: %s, memberships: [{team: %s, role: 'admin'}, {team: %s, role: 'reader'}]}",
+            root.id(),
+            Company.OWNERS,
+            team);
+    root.ask(
+        "create_share",
+        company.at(
+            "name: 'pay', objects: [{kind: 'table', namespace: ['hr', 'private'], name:"
+                + " 'salaries'}]"));
+
+    List<AuditRecord> records = recordsOf(root);
+    assertThat(records.getLast().objects())
+        .containsEntry("memberships", Company.OWNERS + " admin," + team + " reader");
+    assertThat(records.getFirst().objects()).containsEntry("objects", "table hr.private.salaries");
+  }
+
+  @Test
+  void sqlOrADocumentInThePlaceOfANameIsNotKept() {
+    Person ana = company.member(Company.OWNERS, Role.WRITER);
+
+    assertThat(
+            List.of(
+                ana.refusal(
+                    "zonal_stats",
+                    "{grid_uri: 'rain.tif', polygons: %s, metric: 'mean', convention: 'centroid'}",
+                    "select geom from plots where owner = 'hunter2'"),
+                ana.refusal("export_table", "{name: %s}", "FROM plots WHERE owner = 'hunter2'"),
+                ana.refusal(
+                    "publish_semantic_model",
+                    company.in("name: 'yaml', model: %s"),
+                    "name: yaml\ndescription: hunter2"),
+                ana.refusal(
+                    "zonal_stats", "{grid_uri: 'rain.tif', polygons: 'from the field (2).shp'}"),
+                ana.refusal("zonal_stats", "{polygons: 'POLYGON ((4.5 52, 5 52, hunter2))'}")))
+        .hasSize(5);
+
+    assertThat(recordsOf(ana).toString())
+        .contains("rain.tif", "from the field (2).shp")
+        .doesNotContain("hunter2");
+  }
+
+  @Test
   void recordsAreWrittenUnaskedAndGoAfterTheirTime() {
     Person ana = company.member(Company.OWNERS, Role.READER);
     ana.ask("list_databases", "{}");

@@ -57,6 +57,27 @@ class SigningInTest extends SignInFixture {
   }
 
   @Test
+  void aLogInIsRecordedAsItsUsersAndStrangersCannotFillTheTrail() throws IOException {
+    serve("");
+
+    logIn("mia", "passwd").ok();
+    for (int request = 0; request < 30; request++) {
+      site.guest().get(AUTH + "/logout").ok();
+      assertThat(site.guest().get(ME).status()).isEqualTo(401);
+      site.guest().get(BASE).ok();
+    }
+
+    assertThat(site.trail().getFirst().callerName()).isEqualTo("mia");
+    assertThat(site.trail()).filteredOn(record -> record.action().endsWith(BASE)).hasSize(30);
+    assertThat(site.trail())
+        .filteredOn(record -> record.callerId().equals("guest") && record.action().contains(AUTH))
+        .hasSize(2);
+    site.pass(Duration.ofSeconds(1));
+    assertThat(logIn("mia", "guessed").status()).isEqualTo(401);
+    assertThat(site.trail().getLast().outcome()).isEqualTo("incorrect_username_or_password");
+  }
+
+  @Test
   void aLogInTakesEitherKindOfFormAndNothingInTheUrl() throws IOException {
     serve("");
     String part = "--cut\r\nContent-Disposition: form-data; name=\"%s\"\r\n\r\n%s\r\n";

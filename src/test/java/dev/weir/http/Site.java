@@ -7,6 +7,8 @@ import dev.weir.access.AccessLevel;
 import dev.weir.access.Keys;
 import dev.weir.access.Role;
 import dev.weir.access.Users;
+import dev.weir.access.audit.AuditRecord;
+import dev.weir.access.audit.AuditTable;
 import dev.weir.cli.DoorWiring;
 import dev.weir.store.Store;
 import dev.weir.testing.Agent;
@@ -23,7 +25,9 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import tools.jackson.databind.JsonNode;
 
@@ -104,8 +108,19 @@ final class Site implements AutoCloseable {
   Site(Path folder, Map<String, String> settings) {
     Map<String, String> all = new HashMap<>(settings);
     all.put("port", "0");
-    weir = new TestWeir(folder, all);
+    weir = new TestWeir(folder, all, now::get);
     door = DoorWiring.serveHttp(weir.weir(), now::get);
+  }
+
+  /// The audit trail, oldest first.
+  List<AuditRecord> trail() {
+    return weir.weir()
+        .audit()
+        .table()
+        .find(
+            new AuditTable.Search(
+                Instant.EPOCH, Optional.empty(), Optional.empty(), Optional.empty(), false, 1000))
+        .reversed();
   }
 
   Store store() {

@@ -8,8 +8,11 @@ import dev.weir.tool.Caller;
 import dev.weir.tool.Refusal;
 import java.io.UncheckedIOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,6 +39,8 @@ public final class Audit implements AutoCloseable {
   /// Reached only while the control database cannot be written.
   private static final int MOST_WAITING = 200_000;
 
+  private static final int STRANGERS_EACH_SECOND = 2;
+
   /// A call that has ended. See [AuditRecord].
   ///
   /// @param action one of a fixed set, as it is also a label of the metrics
@@ -56,6 +61,7 @@ public final class Audit implements AutoCloseable {
   private final List<AuditRecord> batch = new ArrayList<>();
   private final AtomicBoolean isDue = new AtomicBoolean();
   private final AtomicLong lost = new AtomicLong();
+  private final Deque<Instant> latestStrangers = new ArrayDeque<>();
   private boolean isClosed;
 
   public Audit(Store store, Settings settings, InstantSource clock) {
@@ -66,7 +72,7 @@ public final class Audit implements AutoCloseable {
 
   public void record(Ended call) {
     Map<String, String> objects = new LinkedHashMap<>(call.objects());
-    objects.replaceAll((_, name) -> Subjects.storable(name));
+    objects.replaceAll(Subjects::storable);
     AuditRecord record =
         new AuditRecord(
             clock.instant(),
@@ -87,6 +93,20 @@ public final class Audit implements AutoCloseable {
       lost.incrementAndGet();
     }
     flushSoon();
+  }
+
+  /// For a request that proved no caller. Few are kept, so that nobody can fill the disk without a
+  /// key.
+  public void recordStranger(Ended call) {
+    Instant now = clock.instant();
+    synchronized (latestStrangers) {
+      latestStrangers.removeIf(then -> !then.plusSeconds(1).isAfter(now));
+      if (latestStrangers.size() == STRANGERS_EACH_SECOND) {
+        return;
+      }
+      latestStrangers.add(now);
+    }
+    record(call);
   }
 
   /// All that was recorded until now can be found in it.
