@@ -6,6 +6,7 @@ import dev.weir.table.Value;
 import dev.weir.table.ValueEncoder;
 import java.math.BigDecimal;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.LongStream;
 import tools.jackson.core.JsonGenerator;
 import tools.jackson.core.SerializableString;
@@ -13,6 +14,8 @@ import tools.jackson.core.io.SerializedString;
 
 /// Writes the `data` of a [Page], each row led by its number.
 final class PageData {
+  private static final Set<String> HUGE_INTEGERS = Set.of("HUGEINT", "UHUGEINT", "UBIGINT");
+
   private final Table table;
   private final Orientation orientation;
   private final long first;
@@ -34,7 +37,7 @@ final class PageData {
             .toList();
     isHugeInteger = new boolean[columns.size()];
     for (int column = 0; column < columns.size(); column++) {
-      isHugeInteger[column] = columns.get(column).type().matches("U?HUGEINT|UBIGINT");
+      isHugeInteger[column] = HUGE_INTEGERS.contains(columns.get(column).type());
     }
   }
 

@@ -6,8 +6,6 @@ import dev.weir.table.Column;
 import dev.weir.table.Table;
 import dev.weir.table.Value;
 import java.io.BufferedOutputStream;
-import java.io.DataInput;
-import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -123,7 +121,7 @@ final class PackedTable implements Table {
   }
 
   private List<Value> leading(long row, int count) {
-    DataInput in = new DataInputStream(new RowInput(rows, offsets.getAtIndex(OFFSET, row)));
+    ValueCodec.Source in = new RowInput(rows, offsets.getAtIndex(OFFSET, row));
     Value[] values = new Value[count];
     try {
       for (int column = 0; column < count; column++) {

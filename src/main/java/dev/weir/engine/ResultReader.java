@@ -83,12 +83,24 @@ final class ResultReader {
   List<Value> next() throws SQLException {
     List<Value> row = new ArrayList<>(types.size());
     for (DuckType type : types) {
-      row.add(
-          CalendarGap.mended(
-              value(cell(results, row.size() + 1, type), type), results, row.size()));
+      row.add(read(row.size() + 1, type));
     }
     hasNext = results.next();
     return row;
+  }
+
+  /// The commonest types are read without a box, and without the search for their class.
+  private Value read(int column, DuckType type) throws SQLException {
+    Value value =
+        switch (type.spelling()) {
+          case "BIGINT" -> Value.of(results.getLong(column));
+          case "INTEGER" -> Value.of(results.getInt(column));
+          case "DOUBLE" -> Value.of(results.getDouble(column));
+          case "VARCHAR" -> Value.of(results.getString(column));
+          default ->
+              CalendarGap.mended(value(cell(results, column, type), type), results, column - 1);
+        };
+    return results.wasNull() ? Value.NULL : value;
   }
 
   private static @Nullable Object cell(ResultSet results, int column, DuckType type)

@@ -4,7 +4,6 @@ import dev.weir.table.Column;
 import dev.weir.table.Value;
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
-import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -35,19 +34,19 @@ final class RowFeed implements DuckDBTableFunction<List<Column>, RowFeed.Cursor,
   private static final int BUFFER = 1 << 16;
 
   static final class Cursor {
-    private final DataInputStream in;
+    private final ValueCodec.Streamed in;
     private final List<Column> columns;
     private long rowsLeft;
 
     private Cursor(Path folder) throws IOException {
-      try (DataInputStream header =
-          new DataInputStream(
+      try (ValueCodec.Streamed header =
+          new ValueCodec.Streamed(
               new BufferedInputStream(Files.newInputStream(folder.resolve(HEADER))))) {
         columns = ValueCodec.readColumns(header);
         rowsLeft = header.readLong();
       }
       in =
-          new DataInputStream(
+          new ValueCodec.Streamed(
               new BufferedInputStream(Files.newInputStream(folder.resolve(ROWS)), BUFFER));
     }
   }

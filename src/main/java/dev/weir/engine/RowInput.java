@@ -1,12 +1,17 @@
 package dev.weir.engine;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.nio.ByteOrder.BIG_ENDIAN;
 
-import java.io.InputStream;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 
-/// The bytes of rows, for one thread. The JDK's streams take a lock for every value that is read.
-final class RowInput extends InputStream {
+/// Reads values where they lie in memory. The JDK's streams copy each, under a lock.
+final class RowInput implements ValueCodec.Source {
+  private static final ValueLayout.OfInt INT = ValueLayout.JAVA_INT_UNALIGNED.withOrder(BIG_ENDIAN);
+  private static final ValueLayout.OfLong LONG =
+      ValueLayout.JAVA_LONG_UNALIGNED.withOrder(BIG_ENDIAN);
+
   private final MemorySegment bytes;
   private long position;
 
@@ -16,17 +21,27 @@ final class RowInput extends InputStream {
   }
 
   @Override
-  public int read() {
-    return position < bytes.byteSize() ? Byte.toUnsignedInt(bytes.get(JAVA_BYTE, position++)) : -1;
+  public byte readByte() {
+    return bytes.get(JAVA_BYTE, advance(1));
   }
 
   @Override
-  public int read(byte[] target, int offset, int length) {
-    int count = (int) Math.min(length, bytes.byteSize() - position);
-    for (int index = 0; index < count; index++) {
-      target[offset + index] = bytes.get(JAVA_BYTE, position + index);
-    }
+  public int readInt() {
+    return bytes.get(INT, advance(Integer.BYTES));
+  }
+
+  @Override
+  public long readLong() {
+    return bytes.get(LONG, advance(Long.BYTES));
+  }
+
+  @Override
+  public void readFully(byte[] target) {
+    MemorySegment.copy(bytes, JAVA_BYTE, advance(target.length), target, 0, target.length);
+  }
+
+  private long advance(int count) {
     position += count;
-    return count == 0 && length > 0 ? -1 : count;
+    return position - count;
   }
 }

@@ -4,9 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.table.Column;
 import dev.weir.table.Value;
-import java.io.DataInput;
+import java.io.DataInputStream;
 import java.io.DataOutput;
 import java.io.IOException;
+import java.io.InputStream;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -23,12 +24,33 @@ final class ValueCodec {
 
   private static final int DIGITS_OF_LONG = 18;
 
+  /// What reading needs of a `DataInput`.
+  interface Source {
+    byte readByte() throws IOException;
+
+    int readInt() throws IOException;
+
+    long readLong() throws IOException;
+
+    void readFully(byte[] target) throws IOException;
+
+    default double readDouble() throws IOException {
+      return Double.longBitsToDouble(readLong());
+    }
+  }
+
+  static final class Streamed extends DataInputStream implements Source {
+    Streamed(InputStream in) {
+      super(in);
+    }
+  }
+
   interface Encoder<T> {
     void write(DataOutput out, T item) throws IOException;
   }
 
   interface Decoder<T> {
-    T read(DataInput in) throws IOException;
+    T read(Source in) throws IOException;
   }
 
   private ValueCodec() {}
@@ -40,7 +62,7 @@ final class ValueCodec {
       case Value.Int(long number) -> tagged(out, 'i').writeLong(number);
       case Value.Real(double number) -> tagged(out, 'r').writeDouble(number);
       case Value.Decimal(BigDecimal number) when number.precision() <= DIGITS_OF_LONG -> {
-        tagged(out, 'm').writeLong(number.unscaledValue().longValueExact());
+        tagged(out, 'm').writeLong(number.scaleByPowerOfTen(number.scale()).longValue());
         out.writeInt(number.scale());
       }
       case Value.Decimal(BigDecimal number) -> writeText(tagged(out, 'n'), number.toString());
@@ -68,7 +90,7 @@ final class ValueCodec {
     }
   }
 
-  static Value read(DataInput in) throws IOException {
+  static Value read(Source in) throws IOException {
     return switch (in.readByte()) {
       case '0' -> Value.NULL;
       case 'T' -> Value.of(true);
@@ -94,7 +116,7 @@ final class ValueCodec {
     writeList(out, values, ValueCodec::write);
   }
 
-  static List<Value> readValues(DataInput in) throws IOException {
+  static List<Value> readValues(Source in) throws IOException {
     return readList(in, ValueCodec::read);
   }
 
@@ -108,7 +130,7 @@ final class ValueCodec {
         });
   }
 
-  static List<Column> readColumns(DataInput in) throws IOException {
+  static List<Column> readColumns(Source in) throws IOException {
     return readList(in, _ -> new Column(readText(in), readText(in)));
   }
 
@@ -119,7 +141,7 @@ final class ValueCodec {
     }
   }
 
-  static <T> List<T> readList(DataInput in, Decoder<T> decoder) throws IOException {
+  static <T> List<T> readList(Source in, Decoder<T> decoder) throws IOException {
     List<T> items = new ArrayList<>();
     for (int left = in.readInt(); left > 0; left--) {
       items.add(decoder.read(in));
@@ -133,7 +155,7 @@ final class ValueCodec {
     out.write(bytes);
   }
 
-  static String readText(DataInput in) throws IOException {
+  static String readText(Source in) throws IOException {
     int length = in.readInt();
     if (length < 0 || length > LONGEST_TEXT) {
       throw new IOException("Not a text");
@@ -153,7 +175,7 @@ final class ValueCodec {
     out.writeInt(instant.getNano());
   }
 
-  private static Instant readInstant(DataInput in) throws IOException {
+  private static Instant readInstant(Source in) throws IOException {
     return Instant.ofEpochSecond(in.readLong(), in.readInt());
   }
 }

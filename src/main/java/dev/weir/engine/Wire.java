@@ -1,7 +1,6 @@
 package dev.weir.engine;
 
 import dev.weir.table.Rows;
-import java.io.DataInput;
 import java.io.DataOutputStream;
 import java.io.IOException;
 
@@ -50,7 +49,7 @@ final class Wire {
     out.flush();
   }
 
-  static Request readRequest(DataInput in) throws IOException {
+  static Request readRequest(ValueCodec.Source in) throws IOException {
     return switch (in.readByte()) {
       case 'O' ->
           new Request.Open(
@@ -76,7 +75,7 @@ final class Wire {
     ValueCodec.writeValues(out, sql.parameters());
   }
 
-  private static Sql readSql(DataInput in) throws IOException {
+  private static Sql readSql(ValueCodec.Source in) throws IOException {
     return new Sql(ValueCodec.readText(in), ValueCodec.readValues(in));
   }
 
@@ -85,7 +84,7 @@ final class Wire {
     out.writeLong(budget.cpuSeconds());
   }
 
-  private static Request.Budget readBudget(DataInput in) throws IOException {
+  private static Request.Budget readBudget(ValueCodec.Source in) throws IOException {
     return new Request.Budget(in.readLong(), in.readLong());
   }
 
@@ -111,7 +110,7 @@ final class Wire {
     out.flush();
   }
 
-  static Reply readReply(DataInput in) throws IOException {
+  static Reply readReply(ValueCodec.Source in) throws IOException {
     return switch (in.readByte()) {
       case 'W' -> new Reply.Working(in.readDouble());
       case 'D' ->
@@ -119,7 +118,7 @@ final class Wire {
               new Result(
                   new Rows(
                       ValueCodec.readColumns(in), ValueCodec.readList(in, ValueCodec::readValues)),
-                  in.readBoolean()),
+                  in.readByte() != 0),
               in.readLong());
       case 'F' -> new Reply.Failed(ValueCodec.readText(in), in.readLong());
       default -> throw new IOException("Not a reply");

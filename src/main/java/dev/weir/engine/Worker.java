@@ -4,7 +4,6 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.weir.config.Folders;
 import dev.weir.tool.Progress;
 import dev.weir.tool.Refusal;
-import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -210,7 +209,7 @@ final class Worker {
   }
 
   private void readReplies() {
-    try (DataInputStream in = new DataInputStream(process.getInputStream())) {
+    try (ValueCodec.Streamed in = new ValueCodec.Streamed(process.getInputStream())) {
       while (true) {
         replies.add(Optional.of(Wire.readReply(in)));
       }

@@ -46,7 +46,13 @@ final class WorkerJvm {
 
   /// Runs `main` on a folder, and makes a cache from that run.
   static List<String> recording(Class<?> main, Path folder, Path output) {
-    List<String> command = command(List.of("-XX:AOTCacheOutput=" + output), main);
+    List<String> command =
+        command(
+            List.of(
+                "-XX:AOTCacheOutput=" + output,
+                "-XX:+UnlockDiagnosticVMOptions",
+                "-XX:-AOTRecordTraining"),
+            main);
     command.add(folder.toString());
     return command;
   }

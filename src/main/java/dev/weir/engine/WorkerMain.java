@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
-import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
@@ -61,8 +60,8 @@ final class WorkerMain {
   }
 
   private void readRequests() {
-    try (DataInputStream in =
-        new DataInputStream(new BufferedInputStream(new FileInputStream(FileDescriptor.in)))) {
+    try (ValueCodec.Streamed in =
+        new ValueCodec.Streamed(new BufferedInputStream(new FileInputStream(FileDescriptor.in)))) {
       while (true) {
         Request request = Wire.readRequest(in);
         isCancelled = request instanceof Request.Cancel;

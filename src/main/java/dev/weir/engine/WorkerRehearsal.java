@@ -6,7 +6,6 @@ import dev.weir.table.Rows;
 import dev.weir.table.Value;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
-import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -74,7 +73,8 @@ final class WorkerRehearsal {
     Wire.write(out, new Request.Run(0, Sql.of("FROM fed LIMIT 20"), 10, 1L << 20, budget));
     Wire.write(out, new Request.Close(0));
 
-    DataInputStream in = new DataInputStream(new ByteArrayInputStream(requests.toByteArray()));
+    ValueCodec.Streamed in =
+        new ValueCodec.Streamed(new ByteArrayInputStream(requests.toByteArray()));
     WorkerMain worker = new WorkerMain(OutputStream.nullOutputStream());
     while (in.available() > 0) {
       Reply reply = worker.answer(Wire.readRequest(in));

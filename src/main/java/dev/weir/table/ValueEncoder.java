@@ -45,6 +45,7 @@ public final class ValueEncoder extends ValueSerializer<Value> {
   public static void write(Value value, Style style, JsonGenerator json) {
     boolean isSquirrels = style == Style.SQUIRRELS;
     switch (value) {
+      case Value.Text(String text) -> json.writeString(text);
       case Value.Null _ -> json.writeNull();
       case Value.Bool(boolean flag) -> json.writeBoolean(flag);
       case Value.Int(long number)
@@ -70,7 +71,7 @@ public final class ValueEncoder extends ValueSerializer<Value> {
       }
       case Value.Time _, Value.Timestamp _, Value.Moment _ ->
           json.writeString(isSquirrels ? inMicroseconds(text(value)) : text(value));
-      case Value.Int _, Value.Decimal _, Value.Text _, Value.Date _, Value.Bytes _ ->
+      case Value.Int _, Value.Decimal _, Value.Date _, Value.Bytes _ ->
           json.writeString(text(value));
     }
   }
