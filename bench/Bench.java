@@ -120,7 +120,12 @@ final class Bench {
     rows.add(List.of(suite, measure, "", "", "", figure));
   }
 
-  private static String millis(double time) {
+  /// The words of an environment variable, or else these.
+  static Stream<String> choice(String variable, String usual) {
+    return Stream.of(System.getenv().getOrDefault(variable, usual).strip().split("\\s+"));
+  }
+
+  static String millis(double time) {
     return String.format(Locale.ROOT, time < 100 ? "%.2f" : "%.0f", time);
   }
 }

@@ -17,7 +17,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.util.Map;
-import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.LongStream;
@@ -43,62 +42,67 @@ final class DatasetsSuite implements Suite {
     try (Site site = new Site()) {
       makeProject(site.folder());
       bench.time("weir build, a million rows", 1, 3, () -> site.weir("build"));
-      bench.report("start to first result, stdio", Timing.of(1, 5, () -> firstResult(site)), "");
+      bench.report("start to first result, stdio", Timing.of(firstResults(site)), "");
       site.http(Era.HANDSHAKE).close();
       checkAnswers(site);
-
-      time(
-          bench,
-          site,
-          "catalog",
-          5000,
-          () -> new Request("get_data_catalog_from_bench", Json.object(), NO_FLAG));
-      time(bench, site, "cached result", 5000, () -> result("small", "0", NO_FLAG));
-      time(bench, site, "uncached, 200 rows", 2000, () -> result("small", newFloor(), NO_FLAG));
-      time(
-          bench,
-          site,
-          "uncached, aggregate of a million",
-          100,
-          () -> result("big_summary", newFloor(), NO_FLAG));
-      time(
-          bench,
-          site,
-          "new sql_query over 200 rows",
-          1000,
-          () ->
-              query(
-                  "small",
-                  "SELECT count(*) AS n, max(price) AS top FROM result WHERE price > "
-                      + newFloor()));
-      time(
-          bench,
-          site,
-          "new sql_query over 100,000 rows",
-          300,
-          () ->
-              query(
-                  "big_detail",
-                  "SELECT region, count(*) AS n, sum(amount) AS total FROM result WHERE amount > %s GROUP BY region ORDER BY region"
-                      .formatted(newFloor())));
-      time(bench, site, "full 100,000 rows, cached", 30, () -> result("big_detail", "0", FULL));
-      time(
-          bench,
-          site,
-          "full 100,000 rows, uncached",
-          15,
-          () -> result("big_detail", newFloor(), FULL));
-      crowd(bench, site, "cached", 20_000, () -> result("small", "0", NO_FLAG));
-      crowd(bench, site, "uncached, 200 rows", 2000, () -> result("small", newFloor(), NO_FLAG));
-      crowd(
-          bench,
-          site,
-          "uncached, aggregate of a million",
-          300,
-          () -> result("big_summary", newFloor(), NO_FLAG));
-      peakMemory(site)
-          .ifPresent(megabytes -> bench.note("peak memory, server and workers", megabytes + " MB"));
+      bench.note(
+          "peak memory, server and workers",
+          Memory.peak(site, () -> measure(bench, site)).toString());
     }
+  }
+
+  private void measure(Bench bench, Site site) throws Exception {
+
+    crowd(
+        bench, site, "cached, the server's first calls", 5000, () -> result("small", "0", NO_FLAG));
+    time(
+        bench,
+        site,
+        "catalog",
+        5000,
+        () -> new Request("get_data_catalog_from_bench", Json.object(), NO_FLAG));
+    time(bench, site, "cached result", 5000, () -> result("small", "0", NO_FLAG));
+    time(bench, site, "uncached, 200 rows", 2000, () -> result("small", newFloor(), NO_FLAG));
+    time(
+        bench,
+        site,
+        "uncached, aggregate of a million",
+        100,
+        () -> result("big_summary", newFloor(), NO_FLAG));
+    time(
+        bench,
+        site,
+        "new sql_query over 200 rows",
+        1000,
+        () ->
+            query(
+                "small",
+                "SELECT count(*) AS n, max(price) AS top FROM result WHERE price > " + newFloor()));
+    time(
+        bench,
+        site,
+        "new sql_query over 100,000 rows",
+        300,
+        () ->
+            query(
+                "big_detail",
+                "SELECT region, count(*) AS n, sum(amount) AS total FROM result WHERE amount > %s GROUP BY region ORDER BY region"
+                    .formatted(newFloor())));
+    time(bench, site, "full 100,000 rows, cached", 30, () -> result("big_detail", "0", FULL));
+    time(
+        bench,
+        site,
+        "full 100,000 rows, uncached",
+        15,
+        () -> result("big_detail", newFloor(), FULL));
+    crowd(bench, site, "cached", 20_000, () -> result("small", "0", NO_FLAG));
+    crowd(bench, site, "uncached, 200 rows", 2000, () -> result("small", newFloor(), NO_FLAG));
+    crowd(
+        bench,
+        site,
+        "uncached, aggregate of a million",
+        300,
+        () -> result("big_summary", newFloor(), NO_FLAG));
   }
 
   private static void makeProject(Path folder) throws Exception {
@@ -118,11 +122,17 @@ final class DatasetsSuite implements Suite {
     }
   }
 
-  private static void firstResult(Site site) throws Exception {
-    try (Client client = site.stdio(Era.HANDSHAKE)) {
-      Request request = result("small", "0", NO_FLAG);
-      client.answer(request.tool(), request.arguments());
+  private static double[] firstResults(Site site) throws Exception {
+    double[] times = new double[5];
+    for (int run = 0; run < times.length; run++) {
+      long start = System.nanoTime();
+      try (Client client = site.stdio(Era.HANDSHAKE)) {
+        Request request = result("small", "0", NO_FLAG);
+        client.answer(request.tool(), request.arguments());
+        times[run] = (System.nanoTime() - start) / 1e6;
+      }
     }
+    return times;
   }
 
   /// Against the formula by which `sales.sql` makes its rows.
@@ -183,11 +193,11 @@ final class DatasetsSuite implements Suite {
   }
 
   @CanIgnoreReturnValue
-  private static String post(Site site, Request request) throws IOException {
+  private static byte[] post(Site site, Request request) throws IOException {
     ObjectNode message =
         Json.object().put("jsonrpc", "2.0").put("id", 1).put("method", "tools/call");
     message.putObject("params").put("name", request.tool()).set("arguments", request.arguments());
-    HttpURLConnection connection = site.connect();
+    HttpURLConnection connection = site.connect("/mcp");
     connection.setRequestProperty("Content-Type", "application/json");
     connection.setRequestProperty("Accept", "application/json, text/event-stream");
     connection.setRequestProperty("x-feature-flags", request.flag());
@@ -196,28 +206,12 @@ final class DatasetsSuite implements Suite {
       body.write(Json.MAPPER.writeValueAsBytes(message));
     }
     try (InputStream bytes = connection.getInputStream()) {
-      String reply = new String(bytes.readAllBytes(), UTF_8);
-      if (!reply.contains("\"structuredContent\"")) {
-        throw new IOException(reply);
+      byte[] reply = bytes.readAllBytes();
+      String start = new String(reply, 0, Math.min(reply.length, 1 << 14), UTF_8);
+      if (!start.contains("\"structuredContent\"")) {
+        throw new IOException(start);
       }
       return reply;
     }
-  }
-
-  /// The sum of each process's high-water mark, where Linux tells it.
-  private static OptionalLong peakMemory(Site site) throws IOException {
-    long kilobytes = 0;
-    for (ProcessHandle process : site.processes()) {
-      Path status = Path.of("/proc", Long.toString(process.pid()), "status");
-      if (!Files.exists(status)) {
-        return OptionalLong.empty();
-      }
-      kilobytes +=
-          Files.readAllLines(status).stream()
-              .filter(line -> line.startsWith("VmHWM"))
-              .mapToLong(line -> Long.parseLong(line.replaceAll("\\D", "")))
-              .sum();
-    }
-    return OptionalLong.of(kilobytes >> 10);
   }
 }

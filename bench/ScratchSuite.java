@@ -7,13 +7,12 @@ import dev.weir.tool.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 
-/// SQL over handles, small and large, and their export.
+/// SQL over handles, small and large.
 final class ScratchSuite implements Suite {
   private static final String LARGE =
       "SELECT range AS id, range % 1000 AS bucket, random() AS x, random() AS y FROM"
@@ -38,18 +37,6 @@ final class ScratchSuite implements Suite {
       bench.time("aggregate it", 1, 10, () -> sql(stdio, aggregate));
       bench.note(
           "peak memory of a worker", peakOfWorkers() + " MB; its limit for queries is 1,024");
-
-      String million =
-          sql(stdio, "FROM " + large + " LIMIT 1000000").path("table_handle").asString();
-      for (String format : List.of("parquet", "csv", "jsonl")) {
-        bench.time(
-            "export a million rows as " + format,
-            1,
-            3,
-            () ->
-                stdio.answer(
-                    "export_table", Json.object().put("name", million).put("format", format)));
-      }
     }
   }
 

@@ -51,19 +51,36 @@ final class Site implements AutoCloseable {
   Client http(Era era, Object... flags) throws IOException, InterruptedException {
     if (server == null) {
       weir("user", "add", "bench", "--role", "admin");
-      key = weir("key", "create", "bench");
-      server = command(after(flags, "serve", "--port", "0")).start();
-      String announcement =
-          requireNonNull(server.inputReader(UTF_8).readLine(), "weir serve failed");
-      endpoint = URI.create(announcement.substring(announcement.indexOf("http")));
+      serve(weir("key", "create", "bench"), flags);
     }
     return Client.overHttp(requireNonNull(endpoint), key, era);
   }
 
-  /// A signed-in request to the server that [#http] started, for a suite that sets its own headers.
-  HttpURLConnection connect() throws IOException {
+  /// A client of that server's tools for administrators.
+  Client admin() throws IOException, InterruptedException {
+    return Client.overHttp(requireNonNull(endpoint).resolve("/admin/mcp"), key, Era.HANDSHAKE);
+  }
+
+  /// Starts the HTTP server, whose clients will send this key.
+  void serve(String key, Object... flags) throws IOException {
+    this.key = key;
+    server = command(after(flags, "serve", "--port", "0")).start();
+    String announcement = requireNonNull(server.inputReader(UTF_8).readLine(), "weir serve failed");
+    endpoint = URI.create(announcement.substring(announcement.indexOf("http")));
+  }
+
+  void stop() {
+    if (server != null) {
+      server.destroy();
+      server.onExit().join();
+      server = null;
+    }
+  }
+
+  /// A signed-in request to that server, for a suite that sets its own headers.
+  HttpURLConnection connect(String path) throws IOException {
     HttpURLConnection connection =
-        (HttpURLConnection) requireNonNull(endpoint).toURL().openConnection();
+        (HttpURLConnection) requireNonNull(endpoint).resolve(path).toURL().openConnection();
     connection.setRequestProperty("Authorization", "Bearer " + key);
     return connection;
   }
@@ -92,10 +109,7 @@ final class Site implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
-    if (server != null) {
-      server.destroy();
-      server.onExit().join();
-    }
+    stop();
     Folders.delete(folder);
   }
 }
