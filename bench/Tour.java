@@ -34,7 +34,8 @@ final class Tour {
     }
 
     String label() {
-      String words = isCommand() ? arguments.replaceAll("^(add|list|create|remove)?.*", "$1") : "";
+      String words =
+          isCommand() ? arguments.replaceAll("^((?:add|list|create|remove)\\b)?.*", "$1") : "";
       return String.join(" ", door, name.replaceAll("\\?.*|\\$round", ""), words).strip()
           + (remark.isEmpty() ? "" : ", " + remark);
     }
@@ -115,7 +116,9 @@ final class Tour {
     HttpURLConnection connection = site.connect(path);
     connection.setRequestMethod(method);
     if (!body.isEmpty()) {
-      connection.setRequestProperty("Content-Type", "application/json");
+      connection.setRequestProperty(
+          "Content-Type",
+          body.startsWith("{") ? "application/json" : "application/x-www-form-urlencoded");
       connection.setDoOutput(true);
       connection.getOutputStream().write(body.getBytes(UTF_8));
     }
