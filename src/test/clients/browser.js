@@ -4,6 +4,6 @@ import { chromium } from "playwright-core";
 export function launch() {
   return chromium.launch({
     executablePath: "/usr/bin/chromium",
-    args: ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-pings"],
+    args: ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"],
   });
 }

@@ -5,7 +5,7 @@
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { getToolUiResourceUri, RESOURCE_MIME_TYPE } from '@modelcontextprotocol/ext-apps/app-bridge';
 import { build } from 'esbuild';
-import { chromium } from 'playwright-core';
+import { launch } from './browser.js';
 
 const POLICY = "default-src 'none'; script-src 'self' 'unsafe-inline'; style-src 'self' 'unsafe-inline'; "
   + "img-src 'self' data:; media-src 'self' data:; connect-src 'none'";
@@ -84,10 +84,7 @@ async function look(browser, name, { before, arguments: chosen, width = 720 }) {
   return seen;
 }
 
-const browser = await chromium.launch({
-  executablePath: '/usr/bin/chromium',
-  args: ['--disable-background-networking', '--disable-component-update', '--disable-sync', '--disable-quic'],
-});
+const browser = await launch();
 try {
   const seen = { isApp: app.mimeType === RESOURCE_MIME_TYPE };
   for (const [name, chart] of Object.entries(charts)) seen[name] = await look(browser, name, chart);

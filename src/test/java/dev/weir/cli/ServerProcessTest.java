@@ -82,7 +82,11 @@ class ServerProcessTest {
     server.toHandle().destroy();
 
     assertThat(server.waitFor()).isEqualTo(143);
-    assertThat(server.errorReader(UTF_8).lines()).isEmpty();
+    assertThat(server.errorReader(UTF_8).lines())
+        .satisfiesExactly(
+            line -> assertThat(line).isEqualTo("The console is at " + endpoint.resolve("/")),
+            line -> assertThat(line).startsWith("There is no administrator yet."),
+            line -> assertThat(line).contains(endpoint.resolve("/#/welcome").toString()));
     assertThat(temp).isEmptyDirectory();
   }
 

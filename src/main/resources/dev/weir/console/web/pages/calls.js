@@ -51,7 +51,11 @@ export async function callsPage() {
     try {
       const answer = document.hidden ? null : await accountTools.call("list_calls", asked);
       if (answer && asked === request && JSON.stringify(answer.calls) !== shown) {
+        const hadFocus = list.contains(document.activeElement);
         fill(list, view(answer.calls));
+        if (hadFocus) {
+          list.querySelector(".table")?.focus({ preventScroll: true });
+        }
       }
     } catch (error) {
       shown = undefined;

@@ -110,7 +110,7 @@ function snapshotsTable(object, { snapshots, snapshotCount, currentSnapshotId })
   return [
     table(
       [
-        { title: "Written", cell: ({ timestamp }) => moment(timestamp) },
+        { title: "Written", cell: ({ timestamp }) => h("time", moment(timestamp)) },
         { title: "Snapshot", cell: ({ id }) => h("code", id) },
         { title: "Change", cell: ({ summary }) => summary.operation },
         total("Rows added", "added-records"),

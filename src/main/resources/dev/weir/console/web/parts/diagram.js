@@ -4,6 +4,7 @@ import { h, svg } from "../core/dom.js";
 
 const BOX = { width: 200, head: 36, line: 24, foot: 6 };
 const GAP = { across: 150, down: 28, edge: 44 };
+const SMALLEST_SCALE = 0.55;
 const LONGEST_LABEL = 22;
 
 export function diagram({ datasets, relationships }) {
@@ -23,6 +24,7 @@ export function diagram({ datasets, relationships }) {
     joins.map((join) => drawJoin(join, boxes)),
     [...boxes.values()].map(drawBox),
   );
+  picture.style.minWidth = `${width * SMALLEST_SCALE}px`;
   return h("div.diagram", { tabindex: 0 }, picture);
 }
 

@@ -29,9 +29,21 @@ export function select(options, selected, attributes = {}) {
   const pairs = options.map((option) => (Array.isArray(option) ? option : [option, option]));
   return h(
     "select",
-    attributes,
+    { onkeydown: openList, ...attributes },
     pairs.map(([value, label]) => h("option", { value, selected: value === selected }, label)),
   );
+}
+
+/** On a closed list an arrow key would choose each option that it passes, and a choice here acts at once. */
+function openList(event) {
+  if (
+    event.target === event.currentTarget &&
+    ["ArrowUp", "ArrowDown"].includes(event.key) &&
+    event.target.showPicker
+  ) {
+    event.preventDefault();
+    event.target.showPicker();
+  }
 }
 
 export function checkbox(label, attributes, note) {

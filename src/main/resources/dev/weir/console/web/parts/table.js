@@ -13,7 +13,13 @@ export function table(columns, items) {
   const row = (item) =>
     h(
       "tr",
-      columns.map((column) => h("td", align(column), column.cell(item))),
+      columns.map((column) =>
+        h(
+          "td",
+          { ...align(column), "data-title": typeof column.title === "string" && column.title },
+          column.cell(item),
+        ),
+      ),
     );
   return h("div.table", { tabindex: 0 }, h("table", h("thead", h("tr", titles)), h("tbody", items.map(row))));
 }
