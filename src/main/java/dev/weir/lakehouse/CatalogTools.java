@@ -19,8 +19,8 @@ import java.util.function.Function;
 
 /// The tools that browse a database.
 public final class CatalogTools {
-  static final String NAMESPACE = "The namespace's levels, such as [\"sales\", \"europe\"].";
-  static final String TABLE = "The table's name.";
+  static final String NAMESPACE = "Levels, as [\"sales\"].";
+  static final String TABLE = "Its name.";
 
   record NamespacesRequest(
       @Doc(DATABASE) String database,
@@ -36,14 +36,14 @@ public final class CatalogTools {
   record ViewRequest(
       @Doc(DATABASE) String database,
       @Doc(NAMESPACE) List<String> namespace,
-      @Doc("The view's name.") String view) {}
+      @Doc("Its name.") String view) {}
 
   record PreviewRequest(
       @Doc(DATABASE) String database,
       @Doc(NAMESPACE) List<String> namespace,
       @Doc(TABLE) String table,
       @Doc("How many rows.") @Default("20") @Range(min = 1, max = 100) int limit,
-      @Doc("An earlier snapshot's id, from describe_table.") Optional<String> snapshotId) {}
+      @Doc("From describe_table.") Optional<String> snapshotId) {}
 
   record Namespaces(String database, Namespace namespace, List<Namespace> namespaces) {}
 
@@ -61,9 +61,7 @@ public final class CatalogTools {
 
   public List<Tool> tools() {
     return List.of(
-        reading(
-                "list_namespaces",
-                "Lists the namespaces directly under one, or at the top of a database.")
+        reading("list_namespaces", "Lists the namespaces directly under one.")
             .handling(NamespacesRequest.class, this::namespaces),
         reading("list_tables", "Lists the Iceberg tables and views in a namespace.")
             .handling(TablesRequest.class, this::entries),
@@ -76,10 +74,7 @@ public final class CatalogTools {
                     Descriptions.of(
                         open(call, request.database)
                             .requireTable(name(request.namespace, request.table)))),
-        reading(
-                "describe_view",
-                "Gives an Iceberg view's columns and the SQL of its newest versions. It does not"
-                    + " run the view.")
+        reading("describe_view", "Gives an Iceberg view's columns and SQL, without running it.")
             .handling(
                 ViewRequest.class,
                 (call, request) -> {

@@ -43,9 +43,7 @@ public record DatabaseList(Lakehouse lakehouse) {
 
   public Tool tool() {
     return Tool.named("list_databases", Toolset.CATALOG)
-        .describedAs(
-            "Lists your teams with your role in each, and the databases you can read. Start"
-                + " here: the other tools take a database's id.")
+        .describedAs("Start here. Lists your teams and roles, and the databases you can read.")
         .thatOnly(Effect.READS)
         .handling(Request.class, (call, _) -> list(call.caller()));
   }

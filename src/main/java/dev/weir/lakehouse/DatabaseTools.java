@@ -18,7 +18,7 @@ import java.util.Optional;
 /// The tools that make, rename and delete databases: for a team's administrators, and again for the
 /// platform's.
 public final class DatabaseTools {
-  static final String DATABASE = "A database's id (db-…), from list_databases.";
+  static final String DATABASE = "An id from list_databases.";
 
   record CreateRequest(
       @Doc("The owning team's id (team-…).") String team,

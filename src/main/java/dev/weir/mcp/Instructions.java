@@ -62,8 +62,8 @@ parameters for the options below it. For totals use sql_query, never one page.\
       case SCRATCH ->
           """
           Every answer with rows is also a table: you get its first rows and a table_handle. Name \
-          handles in run_sql to join, filter or reshape them, and use export_table to give the user a \
-          file. run_sql cannot read source tables.\
+          handles in run_sql to join, filter or reshape them, draw them with show_chart, and use \
+          export_table to give the user a file. run_sql cannot read source tables.\
           """
               + (all.contains(Toolset.SEMANTIC)
                   ? " Only the semantic tools give governed numbers: for another total or grouping,"

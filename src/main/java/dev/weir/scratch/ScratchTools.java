@@ -27,10 +27,10 @@ import java.util.function.Supplier;
 public final class ScratchTools {
   private static final int SAMPLE_ROWS = 5;
   private static final int LONGEST_SAMPLE_CELL = 512;
-  static final String NAME_DOC = "A table_handle, or a temporary table or view of yours.";
+  static final String NAME_DOC = "A table_handle, or your temp table or view.";
 
   record SqlRequest(
-      @Doc("One statement in DuckDB's dialect.") @Range(min = 1, max = 200_000) String sql,
+      @Doc("One statement.") @Range(min = 1, max = 200_000) String sql,
       @Doc(TableAnswer.LIMIT_DOC) @Range(max = TableAnswer.LARGEST_LIMIT)
           Optional<Integer> limit) {}
 
@@ -71,7 +71,7 @@ public final class ScratchTools {
             .describedAs(
                 """
                 Runs DuckDB SQL over your scratch tables: the table_handle of any earlier answer, which holds all its rows. It reaches no source table.
-                Joins, windows, QUALIFY, recursive CTEs, PIVOT, UNNEST and range work, as do DESCRIBE, SUMMARIZE and EXPLAIN.
+                Joins, windows, CTEs, PIVOT, DESCRIBE, SUMMARIZE and EXPLAIN work.
                 CREATE TEMP TABLE|VIEW and SET VARIABLE last across calls. Quote a column whose name has a dot: "STORE.name".
                 Never sum or average a metric that is not additive: ask query_semantic_model at that level.
                 """
@@ -92,7 +92,7 @@ public final class ScratchTools {
             .handling(DescribeRequest.class, this::describe),
         Tool.named("export_table", SCRATCH)
             .describedAs(
-                "Writes all of a scratch table to a new file for the user, and gives its path or a"
+                "Writes a whole scratch table to a file for the user. Gives its path or a"
                     + " short-lived link.")
             .thatOnly(Effect.CREATES)
             .handling(

@@ -22,7 +22,7 @@ public record TableAnswer(
   public static final int DEFAULT_LIMIT = 1000;
   public static final int LARGEST_LIMIT = 100_000;
   public static final String LIMIT_DOC =
-      "Rows to show; by default 1000, within 40 KB. The table_handle holds them all.";
+      "Rows shown, by default 1000 within 40 KB. The table_handle has all.";
 
   /// `head` holds at least the rows to show, of `rowCount` in all.
   static TableAnswer of(

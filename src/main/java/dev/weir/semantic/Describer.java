@@ -41,15 +41,12 @@ final class Describer {
       @Doc(SemanticTools.MODEL) String model,
       @Doc("full adds whole descriptions, synonyms and expressions.") @Default("summary")
           Detail detail,
-      @Doc("Keep the fields and metrics with this in their name, description or synonyms.")
-          @Range(min = 1, max = 100)
+      @Doc("Keep fields and metrics that mention this.") @Range(min = 1, max = 100)
           Optional<String> search,
-      @Doc("Keep this dataset, its metrics and what they can be grouped by.")
-          Optional<String> dataset,
-      @Doc("Add the stored Ossie document, to edit and publish again.") @Default("false")
+      @Doc("Keep this dataset, its metrics and their dimensions.") Optional<String> dataset,
+      @Doc("Add the Ossie document, to edit and republish.") @Default("false")
           boolean includeDefinition,
-      @Doc("A summary of over 40 KB comes in pages.") @Default("1") @Range(min = 1, max = 100_000)
-          int page,
+      @Doc("Of a summary over 40 KB.") @Default("1") @Range(min = 1, max = 100_000) int page,
       @Doc(SemanticTools.SHARE) Optional<String> share) {}
 
   private final Models.Opened opened;

@@ -59,21 +59,16 @@ final class Questions {
       @Doc(SemanticTools.MODEL) String model,
       @Doc("Metric names.") @Range(min = 1, max = 5) List<String> metrics,
       @Doc("What to group by.") @Default("[]") @Range(max = 5) List<Question.GroupBy> dimensions,
-      @Doc("Conditions that must all hold.") @Default("[]") @Range(max = 10)
-          List<Question.Filter> filters,
-      @Doc("Sort keys; by default the dimensions, ascending.") @Default("[]") @Range(max = 5)
+      @Doc("All must hold.") @Default("[]") @Range(max = 10) List<Question.Filter> filters,
+      @Doc("By default the dimensions.") @Default("[]") @Range(max = 5)
           List<Question.OrderBy> orderBy,
-      @Doc("Each adds the column metric:kind, worked out from the underlying rows.")
-          @Default("[]")
-          @Range(max = 5)
+      @Doc("Each adds the column metric:kind.") @Default("[]") @Range(max = 5)
           List<Question.Calculation> calculations,
-      @Doc("With one grained dimension: add the periods that have no rows.") @Default("false")
-          boolean fillGaps,
-      @Doc("An IANA zone for grains and filter values of instants. Default: the model's, else UTC.")
+      @Doc("With one grained dimension: add empty periods.") @Default("false") boolean fillGaps,
+      @Doc("IANA zone for grains and filters. Default: the model's, else UTC.")
           Optional<String> timeZone,
-      @Doc("Ask against the data as it stood at this ISO 8601 instant.") Optional<String> asOf,
-      @Doc("Rows to show; by default 100. The table_handle holds them all.")
-          @Range(min = 1, max = 200)
+      @Doc("Read the data as it stood at this ISO instant.") Optional<String> asOf,
+      @Doc("Rows shown, by default 100. The table_handle has all.") @Range(min = 1, max = 200)
           Optional<Integer> limit,
       @Doc(SemanticTools.SHARE) Optional<String> share) {
     Question question() {
@@ -85,10 +80,10 @@ final class Questions {
       @Doc(SemanticTools.DATABASE) String database,
       @Doc(SemanticTools.NAMESPACE) List<String> namespace,
       @Doc(SemanticTools.MODEL) String model,
-      @Doc("A dimension, as DATASET.field.") String field,
-      @Doc("Keep the values that contain this text, in any letter case.") @Range(min = 1, max = 100)
+      @Doc("As DATASET.field.") String field,
+      @Doc("Keep values containing this, in any case.") @Range(min = 1, max = 100)
           Optional<String> search,
-      @Doc("Values to show; by default 50.") @Range(min = 1, max = 200) Optional<Integer> limit,
+      @Doc("By default 50.") @Range(min = 1, max = 200) Optional<Integer> limit,
       @Doc(SemanticTools.SHARE) Optional<String> share) {}
 
   record ValuesAnswer(

@@ -25,11 +25,11 @@ import tools.jackson.databind.node.ObjectNode;
 
 /// The tools over semantic models.
 public final class SemanticTools {
-  static final String DATABASE = "A database's id, from list_databases.";
-  static final String NAMESPACE = "The namespace's levels, such as [\"sales\"].";
-  static final String MODEL = "The semantic model's name.";
+  static final String DATABASE = "An id from list_databases.";
+  static final String NAMESPACE = "Levels, as [\"sales\"].";
+  static final String MODEL = "Its name.";
 
-  static final String SHARE = "Only if a refusal asks for it.";
+  static final String SHARE = "If a refusal asks.";
 
   record ListRequest(@Doc(DATABASE) String database, @Doc(NAMESPACE) List<String> namespace) {}
 
@@ -92,16 +92,14 @@ public final class SemanticTools {
   public List<Tool> tools() {
     return List.of(
         Tool.named("list_semantic_models", SEMANTIC)
-            .describedAs(
-                "Lists the semantic models of a namespace. A model defines the metrics that the"
-                    + " organisation has agreed on.")
+            .describedAs("Lists a namespace's semantic models, which define the agreed metrics.")
             .thatOnly(Effect.READS)
             .handling(ListRequest.class, this::list),
         Tool.named("describe_semantic_model", SEMANTIC)
             .describedAs(
                 """
                 Gives a model's instructions, metrics, datasets and relationships. Read it before you query.
-                `queryable` says by which dimensions each metric's dataset can be grouped or filtered, and where `via` is needed.\
+                `queryable` says which dimensions suit each metric's dataset, and where `via` is needed.\
                 """)
             .thatOnly(Effect.READS)
             .handling(
@@ -125,9 +123,9 @@ public final class SemanticTools {
         Tool.named(Questions.QUERY_TOOL, SEMANTIC)
             .describedAs(
                 """
-                Answers a question with governed metrics, grouped by dimensions and filtered. Weir writes the SQL and the joins, and refuses rather than count a row twice.
-                Metrics of different datasets can be asked together, by dimensions that they share.
-                Use `calculations` for the previous period or year, running totals, rolling windows and shares, rather than working them out yourself.
+                Gives governed metrics by dimensions. Weir writes the joins, and refuses rather than count a row twice.
+                Metrics of different datasets can be asked together, by shared dimensions.
+                Use `calculations` rather than your own arithmetic.
                 Never add up or average a column that is not `additive`: ask again at the level you need. Report units and dataAsOf.\
                 """)
             .thatOnly(Effect.READS)

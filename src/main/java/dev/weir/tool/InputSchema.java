@@ -39,13 +39,14 @@ final class InputSchema {
     Range range = argument.range();
     if (range != null) {
       switch (argument.shape()) {
-        case Shape.Text _ -> schema.put("maxLength", range.max());
+        // No agent plans around a text's limit, and a refusal names it.
+        case Shape.Text _ -> {}
         case Shape.ListOf _ -> schema.put("maxItems", range.max());
         default -> schema.put("minimum", range.min()).put("maximum", range.max());
       }
     }
     Default fallback = argument.fallback();
-    if (fallback != null && !Set.of("", "[]", "{}").contains(fallback.value())) {
+    if (fallback != null && !Set.of("", "[]", "{}", "false").contains(fallback.value())) {
       boolean isText = schema.path("type").asString().equals("string");
       schema.set(
           "default",

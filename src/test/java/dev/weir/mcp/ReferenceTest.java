@@ -40,10 +40,10 @@ class ReferenceTest {
 
         The whole list is %d tools in %d bytes of JSON, which an agent reads in every conversation. \
         `--toolsets` narrows it. On stdio, tools that delete are there only with `--allow-delete`; over \
-        HTTP, a user is listed the tools that their roles can use.
+        HTTP, a user is listed the tools that their roles can use. A reader's list for `catalog`, `semantic` and `scratch` is %d bytes.
 
         """
-            .formatted(tools.size(), bytes(tools)));
+            .formatted(tools.size(), bytes(tools), bytes(ToolListTest.readersList(folder))));
     page.append(row("Toolset", "Bytes, alone", "Tools")).append(row("---", "---:", "---"));
     for (Toolset toolset : EnumSet.complementOf(EnumSet.of(Toolset.ADMIN))) {
       JsonNode own =

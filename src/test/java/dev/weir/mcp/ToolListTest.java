@@ -2,9 +2,12 @@ package dev.weir.mcp;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.access.Role;
 import dev.weir.cli.Door;
 import dev.weir.cli.DoorWiring;
+import dev.weir.testing.Agent;
 import dev.weir.testing.TestWeir;
+import dev.weir.tool.Json;
 import dev.weir.tool.Toolset;
 import java.nio.file.Path;
 import java.util.List;
@@ -34,7 +37,6 @@ class ToolListTest {
           "default",
           "minimum",
           "maximum",
-          "maxLength",
           "maxItems");
 
   @TempDir private static Path folder;
@@ -76,6 +78,28 @@ class ToolListTest {
     for (JsonNode property : schema.path("properties")) {
       assertThat(property.path("description").asString()).isNotBlank();
       checkSchema(property);
+    }
+  }
+
+  @Test
+  void aReadersListStaysUnderTwelveKilobytes() {
+    JsonNode tools = readersList(folder);
+
+    assertThat(tools)
+        .map(tool -> tool.path("name").asString())
+        .contains("list_databases", "query_semantic_model", "export_table", "show_chart");
+    assertThat(Json.MAPPER.writeValueAsBytes(tools).length).isLessThan(12_000);
+  }
+
+  /// What a team's reader is sent over HTTP, with catalog, semantic and scratch switched on.
+  static JsonNode readersList(Path folder) {
+    try (TestWeir weir =
+        new TestWeir(folder.resolve("reader"), Map.of("toolsets", "catalog,semantic,scratch"))) {
+      Agent reader = weir.user("ana", Role.READER);
+      return Json.MAPPER.valueToTree(
+          reader.toolbox().listedFor(reader.call().caller()).stream()
+              .map(ToolMethods::definition)
+              .toList());
     }
   }
 

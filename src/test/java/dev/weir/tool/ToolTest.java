@@ -46,7 +46,7 @@ class ToolTest {
               id: {type: 'integer', description: 'An id.'},
               colour: {type: 'string', enum: ['red', 'dark_blue'], description: 'A colour.', default: 'red'},
               parts: {type: 'array', items: {type: 'object', properties: {name: {type: 'string', description: 'A name.'}, value: {type: 'string', description: 'Any value.'}}, required: ['name']}, description: 'Parts.', maxItems: 2},
-              is_on: {type: 'boolean', description: 'A flag.', default: false}},
+              is_on: {type: 'boolean', description: 'A flag.'}},
              required: ['how_many']}\
             """)
                 .toString());

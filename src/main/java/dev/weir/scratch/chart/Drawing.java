@@ -42,7 +42,10 @@ record Drawing(
   record Axis(String column, String label, String scale, Optional<String> unit) {
     static Axis of(Field field) {
       return new Axis(
-          field.name(), field.label(), field.scale().name().toLowerCase(Locale.ROOT), field.unit());
+          field.name(),
+          field.label(),
+          field.scale().name().toLowerCase(Locale.ROOT),
+          field.shownUnit());
     }
   }
 
@@ -118,7 +121,7 @@ record Drawing(
             encoding.kind().noun(),
             valued.size(),
             measure.label(),
-            measure.unit().map(unit -> " (" + unit + ")").orElse(""),
+            measure.shownUnit().map(unit -> " (" + unit + ")").orElse(""),
             byKeys(encoding),
             encoding.describe(Collections.min(valued, bySize)),
             encoding.describe(Collections.max(valued, bySize)));

@@ -107,6 +107,12 @@ record Field(String name, Scale scale, Optional<String> unit, List<Value> values
     return new Field(name, scale, otherUnit, values);
   }
 
+  /// A drafted metric has the unit "unknown", which marks it as a measure but tells a reader
+  /// nothing.
+  Optional<String> shownUnit() {
+    return unit.filter(text -> !text.equalsIgnoreCase("unknown"));
+  }
+
   /// The name as people read it: "sold on (month)" for `SALE.sold_on:month`.
   String label() {
     return name.replaceFirst("^[\\p{L}_][\\p{L}\\w]*\\.(?=[\\p{L}_])", "")

@@ -17,30 +17,25 @@ public record Question(
     List<OrderBy> order,
     List<Calculation> calculations,
     boolean fillsGaps) {
-  static final String VIA_DOC =
-      "Relationships that the join path must hold, where there are several paths.";
+  static final String VIA_DOC = "Relationships to join by, if there is a choice.";
 
   public record GroupBy(
-      @Doc("A dimension, as DATASET.field.") String field,
-      @Doc("Groups a date or timestamp by period. Weeks begin on Monday.") Optional<Grain> grain,
+      @Doc("As DATASET.field.") String field,
+      @Doc("For a date or timestamp. Weeks begin on Monday.") Optional<Grain> grain,
       @Doc(VIA_DOC) @Default("[]") @Range(max = 4) List<String> via) {}
 
   public record Filter(
-      @Doc("A dimension, as DATASET.field. Give this or metric.") Optional<String> field,
-      @Doc("A metric, to filter the groups by. It need not be selected.") Optional<String> metric,
+      @Doc("As DATASET.field. Give this or metric.") Optional<String> field,
+      @Doc("Filters the groups. It need not be selected.") Optional<String> metric,
       @Doc("between includes both ends. != and not_in drop NULLs.") Operator op,
-      @Doc(
-              "For a comparison: text exactly as stored, a number, true or false, or an ISO date or"
-                  + " time. A bare date is midnight.")
+      @Doc("Text exactly as stored, a number, a boolean, or an ISO date (midnight) or time.")
           Optional<JsonNode> value,
-      @Doc("For in and not_in, 1 to 100 values. For between, two.")
-          @Default("[]")
-          @Range(max = Operator.MOST_VALUES)
+      @Doc("For in, not_in and between.") @Default("[]") @Range(max = Operator.MOST_VALUES)
           List<JsonNode> values,
       @Doc(VIA_DOC) @Default("[]") @Range(max = 4) List<String> via) {}
 
   public record Calculation(
-      @Doc("A metric's name.") String metric,
+      @Doc("Its name.") String metric,
       @Doc("All but share_of_total need exactly one dimension with a grain.") Kind kind,
       @Doc("For rolling: how many periods, this one included.") @Range(min = 1, max = 1000)
           Optional<Integer> periods) {}

@@ -44,6 +44,7 @@ final class Sample implements AutoCloseable {
         metrics:
           - {name: revenue, expression: SUM(SALE.amount), description: "Takings. Unit: euro."}
           - {name: orders, expression: COUNT(SALE.id), description: "Unit: orders."}
+          - {name: largest, expression: MAX(SALE.amount), description: "Unit: unknown."}
         """);
     run(
         "load",

@@ -72,6 +72,14 @@ class ShowChartTest {
   }
 
   @Test
+  void aDraftsUnknownUnitIsNotShown() {
+    JsonNode chart =
+        chart(sample.question("metrics: ['largest'], dimensions: [{field: 'SALE.channel'}]"));
+
+    assertThat(chart.path("summary").asString()).contains("of largest by channel");
+  }
+
+  @Test
   void aGridIsAHeatMapInItsUnit() {
     JsonNode chart = chart(sample.handle("read_region", "{uri: 'rain.zarr'}"));
 
