@@ -16,15 +16,12 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 @Command(name = "audit", description = "Show who called what, the newest last.")
 final class AuditCommand extends WeirCommand {
-  private static final Pattern AGE = Pattern.compile("(\\d{1,6})([mhd])");
 
   @Option(
       names = "--since",
@@ -93,11 +90,10 @@ final class AuditCommand extends WeirCommand {
   }
 
   private static Instant instant(String text) {
-    Matcher age = AGE.matcher(text);
+    Optional<Duration> age = Ages.parse(text);
     try {
-      if (age.matches()) {
-        String unit = age.group(2);
-        return Instant.now().minus(Duration.parse((unit.equals("d") ? "P" : "PT") + text));
+      if (age.isPresent()) {
+        return Instant.now().minus(age.get());
       }
       return text.contains("T")
           ? Instant.parse(text)

@@ -12,7 +12,13 @@ import java.util.List;
 /// Wires the catalog and manage toolsets.
 final class LakehouseWiring {
   static final List<Class<?>> COMMANDS =
-      List.of(LoadCommand.class, RefreshCommand.class, AttachCommand.class);
+      List.of(
+          LoadCommand.class,
+          RefreshCommand.class,
+          AttachCommand.class,
+          MaintainCommand.class,
+          BackupCommand.class,
+          RestoreCommand.class);
 
   private LakehouseWiring() {}
 

@@ -31,6 +31,11 @@ public final class QueryFailure extends RuntimeException {
     return kind.find() ? kind.group(1).toLowerCase(Locale.ROOT) : "engine";
   }
 
+  public boolean isOfMissingFile() {
+    return kind().equals("io")
+        && (getMessage().contains("No files found") || getMessage().contains("No such file"));
+  }
+
   /// A refusal that names only the kind of error, and leaves its text to the operator's log.
   public Refusal withheld() {
     LOG.warn("A query failed: {}", getMessage());

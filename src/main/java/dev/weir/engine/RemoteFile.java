@@ -28,7 +28,7 @@ public record RemoteFile(Path copy, long bytes, Download download, Cache cache) 
     void close();
   }
 
-  static Held hold(List<RemoteFile> files) throws InterruptedException {
+  public static Held hold(List<RemoteFile> files) throws InterruptedException {
     return files.isEmpty() ? () -> {} : files.getFirst().cache.hold(files);
   }
 }

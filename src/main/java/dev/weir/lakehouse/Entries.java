@@ -4,6 +4,7 @@ import static dev.weir.tool.CommonCode.INVALID_ARGUMENT;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.weir.lakehouse.Catalog.Kind;
+import dev.weir.lakehouse.storage.Locations;
 import dev.weir.lakehouse.storage.Storage;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
@@ -251,11 +252,14 @@ public abstract sealed class Entries permits TableEntries, ViewEntries {
     moves.stream().filter(Move::isChange).forEach(move -> move.home.io().deleteFile(move.to));
   }
 
-  /// Refuses a folder that is another entry's.
+  /// Refuses a folder that is another entry's, or that upkeep is deleting.
   private void point(Catalog catalog, Homes homes, Move move) {
     boolean isOwn =
         find(catalog, move.name).filter(now -> homes.isAround(move.home, now)).isPresent();
-    if (!isOwn && homes.isHeld(catalog, move.home)) {
+    if (!isOwn
+        && (homes.isHeld(catalog, move.home)
+            || !new Strays(catalog.control(), catalog.database())
+                .release(Locations.fileName(move.home.location())))) {
       throw Homes.taken(move.home);
     }
     catalog.point(kind, move.name, move.to);

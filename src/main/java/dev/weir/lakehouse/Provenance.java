@@ -111,16 +111,32 @@ record Provenance(
                     .formatted(table.dotted(), loadedAt.truncatedTo(ChronoUnit.SECONDS)));
   }
 
-  /// Refuses once the table holds anything but what this load wrote, which a reload would discard.
+  /// When upkeep expires the load's snapshot, a later one with the same rows stands for it.
+  void outlast(Transaction control, TableMetadata before, TableMetadata after) {
+    if (hasSameRows(before) && !hasSameRows(after)) {
+      control.update(
+          "UPDATE table_sources SET sequence_number = ?" + OF_TABLE,
+          after.currentSnapshot().sequenceNumber(),
+          database,
+          table.namespace().dotted(),
+          table.name());
+    }
+  }
+
   /// Compaction moves rows and changes none.
-  void requireUntouched(TableMetadata now) {
+  private boolean hasSameRows(TableMetadata now) {
     Snapshot snapshot = now.currentSnapshot();
     while (snapshot != null
         && snapshot.sequenceNumber() != sequenceNumber
         && DataOperations.REPLACE.equals(snapshot.operation())) {
       snapshot = snapshot.parentId() == null ? null : now.snapshot(snapshot.parentId());
     }
-    boolean hasSameRows = snapshot != null && snapshot.sequenceNumber() == sequenceNumber;
+    return snapshot != null && snapshot.sequenceNumber() == sequenceNumber;
+  }
+
+  /// Refuses once the table holds anything but what this load wrote, which a reload would discard.
+  void requireUntouched(TableMetadata now) {
+    boolean hasSameRows = hasSameRows(now);
     if (!hasSameRows || now.currentSchemaId() != schemaId || now.spec().isPartitioned()) {
       throw Refusal.of(
               CommonCode.CONFLICT,

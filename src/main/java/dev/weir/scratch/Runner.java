@@ -135,6 +135,14 @@ final class Runner {
     void accept(Table page) throws IOException, InterruptedException;
   }
 
+  private static Refusal outlived(Entry plan) {
+    return Refusal.of(
+            ScratchCode.EXPIRED,
+            "'%s' has expired, with the state of the tables that it was asked of.",
+            plan.name().spelling())
+        .next("Repeat the %s call that made it.", plan.origin().tool());
+  }
+
   /// A plan reads source tables, so it runs in an instance of its own, which no SQL of the agent's
   /// enters.
   private boolean runPlans(Inputs inputs) throws IOException, InterruptedException {
@@ -149,7 +157,9 @@ final class Runner {
           Sql rows = plan.rows().in(session, call, space.quota());
           space.settle(entry, Results.store(session, space, rows, 0).content());
         } catch (QueryFailure failure) {
-          throw failure.withheld();
+          throw failure.isOfMissingFile() ? outlived(entry) : failure.withheld();
+        } catch (Refusal refusal) {
+          throw refusal.code() == CommonCode.NOT_FOUND ? outlived(entry) : refusal;
         }
         hasRun = true;
       }

@@ -164,6 +164,16 @@ CREATE TABLE table_sources (
     ON UPDATE CASCADE ON DELETE CASCADE
 );
 
+-- The folders under a database's location that 'weir maintain' has found to belong to no table.
+CREATE TABLE stray_folders (
+  database_id TEXT NOT NULL REFERENCES databases ON DELETE CASCADE,
+  folder TEXT NOT NULL,
+  found_at BIGINT NOT NULL,
+  -- Whether its files are being deleted.
+  is_condemned BOOLEAN NOT NULL,
+  PRIMARY KEY (database_id, folder)
+);
+
 CREATE TABLE shares (
   id TEXT PRIMARY KEY,
   database_id TEXT NOT NULL REFERENCES databases ON DELETE CASCADE,

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.FileScanTask;
@@ -49,6 +50,11 @@ final class ScanSql {
   }
 
   Sql over(List<FileScanTask> tasks) {
+    return over(tasks, (_, _) -> Sql.EMPTY);
+  }
+
+  /// `more` gives further columns for the files of one branch, each after a comma.
+  Sql over(List<FileScanTask> tasks, BiFunction<Projection, List<FileScanTask>, Sql> more) {
     if (tasks.isEmpty()) {
       return Sql.of(
           "SELECT %s WHERE false", columns(field -> DuckTypes.constant(field.type(), null)));
@@ -67,8 +73,9 @@ final class ScanSql {
         (branch, files) ->
             selects.add(
                 Sql.of(
-                    "SELECT %s FROM %s%s",
+                    "SELECT %s%s FROM %s%s",
                     branch.columns(),
+                    more.apply(new Projection(table, branch.layout(), Map.of()), files),
                     Projection.from(
                         table,
                         branch.layout(),

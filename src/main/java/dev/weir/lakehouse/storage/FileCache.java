@@ -3,6 +3,7 @@ package dev.weir.lakehouse.storage;
 import com.google.common.collect.Maps;
 import com.google.common.math.LongMath;
 import com.google.common.util.concurrent.Striped;
+import dev.weir.config.Sizes;
 import dev.weir.engine.RemoteFile;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
@@ -24,7 +25,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.locks.Lock;
 
@@ -84,8 +84,8 @@ final class FileCache implements RemoteFile.Cache {
       throw Refusal.of(
               CommonCode.TOO_LARGE,
               "This would read %s of files from S3, and the cache for them holds %s.",
-              size(total),
-              size(capacity))
+              Sizes.of(total),
+              Sizes.of(capacity))
           .next(
               "Add a filter that leaves files out, such as on a partition column, or have an"
                   + " operator raise the setting 'storage_cache'.");
@@ -201,11 +201,5 @@ final class FileCache implements RemoteFile.Cache {
 
   private static long sum(Collection<Long> sizes) {
     return sizes.stream().reduce(0L, (sum, size) -> LongMath.saturatedAdd(sum, Math.max(0, size)));
-  }
-
-  private static String size(long bytes) {
-    int unit = Math.clamp((63 - Long.numberOfLeadingZeros(bytes)) / 10, 1, 4);
-    return String.format(
-        Locale.ROOT, "%.1f %cB", (double) bytes / (1L << (10 * unit)), "KMGT".charAt(unit - 1));
   }
 }

@@ -5,10 +5,15 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.channels.FileChannel;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.FileTime;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -103,10 +108,42 @@ public record LocalStorage(Path folder, Path root) implements Storage, FileIO {
   }
 
   @Override
+  public List<StoredFile> list() {
+    List<StoredFile> files = new ArrayList<>();
+    try {
+      list(root, files);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return files;
+  }
+
+  /// A file that was copied or moved in may have kept an old time of writing, but not of status.
+  private static void list(Path folder, List<StoredFile> files) throws IOException {
+    try (DirectoryStream<Path> paths = Files.newDirectoryStream(folder)) {
+      for (Path path : paths) {
+        try {
+          BasicFileAttributes file =
+              Files.readAttributes(path, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+          if (file.isDirectory()) {
+            list(path, files);
+          } else if (file.isRegularFile()) {
+            FileTime changed = (FileTime) Files.getAttribute(path, "unix:ctime");
+            files.add(new StoredFile("file://" + path, file.size(), changed.toInstant()));
+          }
+        } catch (NoSuchFileException _) {
+          // A writer has just taken it back.
+        }
+      }
+    } catch (NoSuchFileException _) {
+      // Nothing has been stored there, or it has just been purged.
+    }
+  }
+
+  @Override
   public boolean isEmpty(String location) {
     try (Stream<Path> paths = Files.walk(path(location))) {
-      return paths.allMatch(
-          path -> Files.isDirectory(path, java.nio.file.LinkOption.NOFOLLOW_LINKS));
+      return paths.allMatch(path -> Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS));
     } catch (NoSuchFileException _) {
       return true;
     } catch (IOException e) {

@@ -16,7 +16,7 @@ public final class Locations {
 
   /// Whether a relative path has only real names as parts. Some S3 servers resolve the others, as a
   /// file system does.
-  static boolean isPlain(String relative) {
+  public static boolean isPlain(String relative) {
     return Stream.of(relative.split("/", -1))
         .noneMatch(
             part -> part.isEmpty() || part.equals(".") || part.equals("..") || part.contains("\0"));

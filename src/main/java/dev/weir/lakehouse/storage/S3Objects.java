@@ -93,7 +93,7 @@ record S3Objects(
             long _ = get(object, offset, length, size, body -> copy(body, out, offset, length));
           });
     } catch (NotFoundException _) {
-      throw damaged(object, "is missing");
+      throw damaged(CommonCode.NOT_FOUND, object, "is missing");
     }
   }
 
@@ -191,6 +191,30 @@ record S3Objects(
     }
   }
 
+  List<StoredFile> list(S3Location location) {
+    try {
+      return AwsCalls.one(
+          () ->
+              client
+                  .listObjectsV2Paginator(
+                      list ->
+                          list.bucket(location.bucket())
+                              .prefix(location.prefix())
+                              .overrideConfiguration(moving(0)))
+                  .contents()
+                  .stream()
+                  .map(
+                      object ->
+                          new StoredFile(
+                              new S3Location(location.bucket(), object.key()).toString(),
+                              object.size(),
+                              object.lastModified()))
+                  .toList());
+    } catch (NotFoundException _) {
+      return List.of();
+    }
+  }
+
   void delete(S3Location object) {
     AwsCalls.removing(
         () ->
@@ -276,8 +300,12 @@ record S3Objects(
   }
 
   private static Refusal damaged(S3Location object, String problem) {
+    return damaged(CommonCode.UNSUPPORTED, object, problem);
+  }
+
+  private static Refusal damaged(CommonCode code, S3Location object, String problem) {
     return Refusal.of(
-            CommonCode.UNSUPPORTED,
+            code,
             "The table cannot be read: its file '%s' %s.",
             Locations.fileName(object.key()),
             problem)

@@ -9,6 +9,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
 import org.apache.iceberg.io.FileIO;
 
@@ -74,6 +75,11 @@ public final class S3Storage implements Storage {
   /// What S3 has accepted is durable.
   @Override
   public void sync(Collection<String> locations) {}
+
+  @Override
+  public List<StoredFile> list() {
+    return objects.list(root).stream().filter(file -> contains(file.location())).toList();
+  }
 
   @Override
   public boolean isEmpty(String location) {

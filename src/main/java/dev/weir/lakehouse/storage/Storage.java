@@ -3,6 +3,7 @@ package dev.weir.lakehouse.storage;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
 import org.apache.iceberg.io.FileIO;
 
@@ -43,6 +44,9 @@ public sealed interface Storage permits LocalStorage, S3Storage {
 
   /// Makes files that a client has written survive a power cut.
   void sync(Collection<String> locations);
+
+  /// Every file inside, at any depth, but for links.
+  List<StoredFile> list();
 
   /// Whether no file lies under a location.
   boolean isEmpty(String location);
