@@ -651,6 +651,25 @@
                   <goal>verify</goal>
                 </goals>
               </execution>
+              <!-- The tests that lean most on the control database, again on PostgreSQL. -->
+              <execution>
+                <id>on-postgresql</id>
+                <goals>
+                  <goal>integration-test</goal>
+                  <goal>verify</goal>
+                </goals>
+                <configuration>
+                  <includes>
+                    <include>**/admin/AdministrationTest, **/RightsTest, **/*SharesTest, **/PublishingTest</include>
+                    <include>**/SigningInTest, **/IssuerUsersTest, **/catalog/*Test</include>
+                  </includes>
+                  <reportsDirectory>${project.build.directory}/postgresql-reports</reportsDirectory>
+                  <summaryFile>${project.build.directory}/postgresql-reports/summary.xml</summaryFile>
+                  <systemPropertyVariables>
+                    <weir.control>postgres</weir.control>
+                  </systemPropertyVariables>
+                </configuration>
+              </execution>
             </executions>
           </plugin>
         </plugins>

@@ -104,12 +104,12 @@ public final class Keys {
 
   /// Those that still work, by user, the oldest first.
   public List<Key> list() {
-    return select(LISTING + " ORDER BY name, api_keys.rowid");
+    return select(LISTING + " ORDER BY lower(name), api_keys.created_at, title");
   }
 
   /// Those of the user's that still work, the oldest first.
   public List<Key> list(Caller.User user) {
-    return select(LISTING + " WHERE user_id = ? ORDER BY api_keys.rowid", user.id());
+    return select(LISTING + " WHERE user_id = ? ORDER BY api_keys.created_at, title", user.id());
   }
 
   /// Takes the key's id, or the key itself, which is all that the finder of a leaked one has.

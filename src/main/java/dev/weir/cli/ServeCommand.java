@@ -2,10 +2,13 @@ package dev.weir.cli;
 
 import dev.weir.access.Sessions;
 import dev.weir.access.oidc.OidcSettings;
+import dev.weir.config.Settings;
 import dev.weir.config.Workspace;
 import dev.weir.console.Console;
 import dev.weir.datasets.Datasets;
 import dev.weir.http.HttpDoor;
+import dev.weir.http.HttpSettings;
+import java.time.Duration;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 
@@ -40,8 +43,18 @@ final class ServeCommand extends WeirCommand {
       if (issuer.isEmpty()) {
         invite(weir);
       }
-      door.await();
+      try {
+        door.await();
+      } catch (InterruptedException stopped) {
+        door.drain();
+        throw stopped;
+      }
     }
+  }
+
+  @Override
+  Duration timeToFinish(Settings settings) {
+    return settings.get(HttpSettings.DRAIN);
   }
 
   /// With an issuer, its role makes administrators.

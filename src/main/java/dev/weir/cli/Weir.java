@@ -81,7 +81,7 @@ public final class Weir implements AutoCloseable {
     this.workspace = workspace;
     this.settings = settings;
     temp = new TempFolder(settings);
-    store = new Store(workspace);
+    store = new Store(workspace, settings.get(Store.SERVER));
     rights = new Rights(store, clock);
     audit = new Audit(store, settings, clock);
     firstAdministrator = new FirstAdministrator(store, clock);
@@ -110,7 +110,7 @@ public final class Weir implements AutoCloseable {
             ScratchSettings.ALL,
             GridWiring.SETTINGS,
             ModelSettings.ALL,
-            List.of(TempFolder.PARENT, Audit.DAYS, Shortcuts.DISABLED))
+            List.of(TempFolder.PARENT, Store.SERVER, Audit.DAYS, Shortcuts.DISABLED))
         .flatMap(List::stream)
         .toList();
   }

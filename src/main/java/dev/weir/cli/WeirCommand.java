@@ -40,6 +40,11 @@ abstract class WeirCommand implements Callable<Integer> {
     return Map.of();
   }
 
+  /// How long the command may go on once it is told to stop.
+  Duration timeToFinish(Settings settings) {
+    return Duration.ZERO;
+  }
+
   /// The folder that `-w` names, or else the current one.
   Workspace workspace() {
     return SharedFlags.workspace(spec());
@@ -122,13 +127,14 @@ abstract class WeirCommand implements Callable<Integer> {
     }
   }
 
-  private static void stop(Thread command, Weir weir, CountDownLatch closed) {
+  private void stop(Thread command, Weir weir, CountDownLatch closed) {
     if (closed.getCount() == 0) {
       return;
     }
     command.interrupt();
     try {
-      if (!closed.await(TIME_TO_UNWIND.toMillis(), TimeUnit.MILLISECONDS)) {
+      if (!closed.await(
+          TIME_TO_UNWIND.plus(timeToFinish(weir.settings())).toMillis(), TimeUnit.MILLISECONDS)) {
         weir.close();
       }
     } catch (InterruptedException _) {

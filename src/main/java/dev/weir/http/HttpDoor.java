@@ -12,13 +12,17 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.URI;
 import java.net.UnknownHostException;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import org.eclipse.jetty.ee11.servlet.ServletContextHandler;
 import org.eclipse.jetty.http.UriCompliance;
@@ -26,6 +30,7 @@ import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.server.handler.GracefulHandler;
 import org.eclipse.jetty.util.component.LifeCycle;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
 
@@ -41,6 +46,8 @@ public final class HttpDoor implements AutoCloseable {
 
   private final Collection<McpService> services;
   private final CallThreads restThreads = new CallThreads();
+  private final GracefulHandler running = new GracefulHandler();
+  private final Duration drain;
   private final Server server;
   private final URI endpoint;
   private final Optional<URI> docs;
@@ -100,7 +107,9 @@ public final class HttpDoor implements AutoCloseable {
             "/*")
         .getRegistration()
         .setMultipartConfig(new MultipartConfigElement("", formBytes, formBytes, formBytes));
-    server.setHandler(context);
+    running.setHandler(context);
+    server.setHandler(running);
+    drain = settings.get(HttpSettings.DRAIN);
     server.setErrorHandler(new PlainErrors());
     LifeCycle.start(server);
   }
@@ -181,6 +190,16 @@ public final class HttpDoor implements AutoCloseable {
   /// Serves until this thread is interrupted.
   public void await() throws InterruptedException {
     server.join();
+  }
+
+  /// Answers 503 from now on, so that a load balancer turns elsewhere, and waits for the requests
+  /// that are running.
+  public void drain() throws InterruptedException {
+    try {
+      running.shutdown().get(drain.toMillis(), TimeUnit.MILLISECONDS);
+    } catch (ExecutionException | TimeoutException _) {
+      // Closing cancels them.
+    }
   }
 
   @Override

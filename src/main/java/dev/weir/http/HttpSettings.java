@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.weir.config.Setting;
 import java.net.URI;
+import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -42,8 +43,14 @@ public final class HttpSettings {
           "",
           Proxies.Network::parse);
 
+  public static final Setting<Duration> DRAIN =
+      Setting.seconds(
+          "drain_seconds",
+          "When 'weir serve' is stopped, how long running requests get to finish.",
+          20);
+
   public static final List<Setting<?>> ALL =
-      List.of(HOST, PORT, PUBLIC_URL, ALLOWED_HOSTS, ALLOWED_ORIGINS, TRUSTED_PROXIES);
+      List.of(DRAIN, HOST, PORT, PUBLIC_URL, ALLOWED_HOSTS, ALLOWED_ORIGINS, TRUSTED_PROXIES);
 
   private HttpSettings() {}
 

@@ -1,7 +1,6 @@
 package dev.weir.access.audit;
 
 import dev.weir.store.Store;
-import dev.weir.store.Transaction;
 import dev.weir.tool.Json;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -10,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.type.TypeReference;
 
 /// The audit trail as the control database holds it.
@@ -43,18 +43,21 @@ public record AuditTable(Store store) {
                 AuditTable::read,
                 """
                 SELECT * FROM audit WHERE at >= ?1
-                  AND (?2 IS NULL OR caller_id = ?2 OR lower(caller_name) = lower(?2))
-                  AND (?3 IS NULL OR action = ?3)
-                  AND (?4 IS NULL OR ?4 IN (SELECT value FROM json_each(objects)))
+                  AND (CAST(?2 AS TEXT) IS NULL OR caller_id = ?2 OR lower(caller_name) = lower(?2))
+                  AND (CAST(?3 AS TEXT) IS NULL OR action = ?3)
+                  AND (CAST(?4 AS TEXT) IS NULL OR replace(objects, ?4, '') <> objects)
                   AND (NOT ?5 OR outcome <> 'ok')
-                  AND (?7 IS NULL OR caller_id = ?7)
-                  AND door NOT IN (SELECT value FROM json_each(?8))
+                  AND (CAST(?7 AS TEXT) IS NULL OR caller_id = ?7)
+                  AND ?8 NOT LIKE '%"' || door || '"%'
                 ORDER BY at DESC, id DESC LIMIT ?6
                 """,
                 search.since().toEpochMilli(),
                 search.caller().orElse(null),
                 search.action().orElse(null),
-                search.object().orElse(null),
+                search
+                    .object()
+                    .map(name -> ":" + Json.MAPPER.writeValueAsString(name))
+                    .orElse(null),
                 search.wantsRefusalsOnly(),
                 search.limit(),
                 scope.callerId().orElse(null),
@@ -64,9 +67,14 @@ public record AuditTable(Store store) {
   /// Also removes some of the records from before `keptFrom`: more than it adds, but not so many
   /// that other writers wait.
   void add(List<AuditRecord> records, Instant keptFrom) {
-    store.write(
+    store.writeAside(
         control -> {
-          records.forEach(each -> insert(control, each));
+          control.updateEach(
+"""
+INSERT INTO audit (at, caller_id, caller_name, door, action, objects, outcome, row_count, micros)
+VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+""",
+              records.stream().map(AuditTable::cells).toList());
           return control.update(
               "DELETE FROM audit WHERE id IN (SELECT id FROM audit WHERE at < ? LIMIT ?)",
               keptFrom.toEpochMilli(),
@@ -74,21 +82,18 @@ public record AuditTable(Store store) {
         });
   }
 
-  private static void insert(Transaction control, AuditRecord record) {
-    control.update(
-        """
-        INSERT INTO audit (at, caller_id, caller_name, door, action, objects, outcome, row_count, micros)
-        VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
-        """,
-        record.at().toEpochMilli(),
-        record.callerId(),
-        record.callerName(),
-        record.door(),
-        record.action(),
-        Json.MAPPER.writeValueAsString(record.objects()),
-        record.outcome(),
-        record.rows().isPresent() ? record.rows().getAsLong() : null,
-        record.micros());
+  private static @Nullable Object[] cells(AuditRecord record) {
+    return new @Nullable Object[] {
+      record.at().toEpochMilli(),
+      record.callerId(),
+      record.callerName(),
+      record.door(),
+      record.action(),
+      Json.MAPPER.writeValueAsString(record.objects()),
+      record.outcome(),
+      record.rows().isPresent() ? record.rows().getAsLong() : null,
+      record.micros()
+    };
   }
 
   private static AuditRecord read(ResultSet row) throws SQLException {
