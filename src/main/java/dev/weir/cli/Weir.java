@@ -22,6 +22,7 @@ import dev.weir.scratch.Exports;
 import dev.weir.scratch.Scratch;
 import dev.weir.scratch.ScratchSettings;
 import dev.weir.scratch.ScratchTools;
+import dev.weir.scratch.Shelf;
 import dev.weir.semantic.Authoring;
 import dev.weir.semantic.Publisher;
 import dev.weir.semantic.SemanticTools;
@@ -91,8 +92,9 @@ public final class Weir implements AutoCloseable {
         new Engine(
             settings, List.of(workspace.warehouse(), workspace.builds(), workspace.cache()), temp);
     health = new Health(store, engine);
-    scratch = new Scratch(settings, store, engine, temp, clock);
-    exports = new Exports(workspace, settings, rights, clock);
+    Optional<Shelf> shelf = ReplicaWiring.shelf(this, clock);
+    scratch = new Scratch(settings, store, shelf, engine, temp, clock);
+    exports = new Exports(workspace, settings, rights, shelf, clock);
     shortcuts = new Shortcuts(settings);
     semantic =
         new SemanticTools(
@@ -106,11 +108,12 @@ public final class Weir implements AutoCloseable {
             ToolSettings.ALL,
             DoorWiring.SETTINGS,
             EngineSettings.ALL,
+            ReplicaWiring.SETTINGS,
             StorageSettings.ALL,
             ScratchSettings.ALL,
             GridWiring.SETTINGS,
             ModelSettings.ALL,
-            List.of(TempFolder.PARENT, Store.SERVER, Audit.DAYS, Shortcuts.DISABLED))
+            List.of(TempFolder.PARENT, Audit.DAYS, Shortcuts.DISABLED))
         .flatMap(List::stream)
         .toList();
   }

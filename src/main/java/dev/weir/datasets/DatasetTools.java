@@ -66,6 +66,22 @@ public final class DatasetTools {
     public boolean holds() {
       return datasets.stillAdmits(caller, user, dataset);
     }
+
+    @Override
+    public Optional<Written> written() {
+      return Optional.of(new Written(GRANT, Json.MAPPER.valueToTree(new Admitted(user, dataset))));
+    }
+  }
+
+  record Admitted(User user, String dataset) {}
+
+  /// The kind of the grants that [#holds] judges.
+  public static final String GRANT = "dataset";
+
+  /// Judges a grant that another replica has written.
+  public static boolean holds(Datasets datasets, Caller caller, JsonNode terms) {
+    Admitted then = Json.MAPPER.treeToValue(terms, Admitted.class);
+    return datasets.stillAdmits(caller, then.user(), then.dataset());
   }
 
   private final Datasets datasets;

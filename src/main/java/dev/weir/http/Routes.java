@@ -8,8 +8,7 @@ import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
+import java.io.InputStream;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
@@ -128,13 +127,13 @@ final class Routes extends HttpServlet {
       return;
     }
     Exports.Download download = found.orElseThrow();
-    try (FileChannel file = FileChannel.open(download.path())) {
+    try (InputStream content = download.content().open()) {
       response.setContentType(download.mediaType());
-      response.setContentLengthLong(file.size());
+      response.setContentLengthLong(download.bytes());
       response.setHeader(
           "Content-Disposition",
           "attachment; filename=\"" + download.fileName().replaceAll("[^\\w.-]", "_") + "\"");
-      Channels.newInputStream(file).transferTo(response.getOutputStream());
+      content.transferTo(response.getOutputStream());
     }
   }
 }

@@ -28,9 +28,13 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
 
 /// The workspace's databases. Each is opened for a caller, whose rights are read at that moment.
 public final class Lakehouse {
+  /// The kind of the grants that [#holds] judges.
+  public static final String GRANT = "database";
+
   private final Workspace workspace;
   private final Store store;
   private final Rights rights;
@@ -88,6 +92,15 @@ public final class Lakehouse {
   /// Whether the caller may still read all of the database.
   public boolean mayRead(Caller caller, String databaseId) {
     return reach(caller, databaseId).filter(Reach.Whole.class::isInstance).isPresent();
+  }
+
+  /// Judges a grant that another replica has written.
+  public boolean holds(Caller caller, JsonNode terms) {
+    return ReadGrant.read(this, caller, terms).holds();
+  }
+
+  public Storages storages() {
+    return storages;
   }
 
   /// What the caller may still read of the database.

@@ -1,6 +1,7 @@
 package dev.weir.scratch;
 
 import dev.weir.engine.Guard;
+import dev.weir.store.Ids;
 import dev.weir.table.Table;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -8,7 +9,9 @@ import java.util.concurrent.atomic.AtomicLong;
 ///
 /// @param serial unique in the process, so that a worker never mistakes a replaced thing for the
 ///   new one
-record Entry(long serial, Name name, Content content, Origin origin) {
+/// @param version the same in every replica that has a copy
+record Entry(long serial, String version, Name name, Content content, Origin origin) {
+  private static final String PROCESS = Ids.next("item");
   private static final AtomicLong SERIALS = new AtomicLong();
 
   /// Tables and views share one set of names, and variables have their own. Letter case does not
@@ -28,7 +31,12 @@ record Entry(long serial, Name name, Content content, Origin origin) {
   }
 
   static Entry of(Name name, Content content, Origin origin) {
-    return new Entry(SERIALS.incrementAndGet(), name, content, origin);
+    long serial = SERIALS.incrementAndGet();
+    return new Entry(serial, PROCESS + "-" + serial, name, content, origin);
+  }
+
+  static Entry copy(String version, Name name, Content content, Origin origin) {
+    return new Entry(SERIALS.incrementAndGet(), version, name, content, origin);
   }
 
   long memory() {

@@ -10,6 +10,7 @@ import dev.weir.config.Workspace;
 import dev.weir.tool.Call;
 import dev.weir.tool.Caller;
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URI;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -39,7 +40,13 @@ public final class Exports {
   private static final int MOST_LINKS_PER_CALLER = 16;
 
   /// A file to send.
-  public record Download(Path path, String fileName, String mediaType) {}
+  public record Download(Opener content, long bytes, String fileName, String mediaType) {}
+
+  /// Gives a file's bytes.
+  @FunctionalInterface
+  public interface Opener {
+    InputStream open() throws IOException;
+  }
 
   @JsonInclude(JsonInclude.Include.NON_NULL)
   record Exported(
@@ -51,11 +58,15 @@ public final class Exports {
       @Nullable String url,
       @JsonProperty("expires_at") @Nullable String expiresAt) {}
 
-  private record Link(
-      Caller caller, Download download, long bytes, Set<Grant> grants, Instant end) {}
+  private record Link(Caller caller, Path file, Download download, Set<Grant> grants, Instant end) {
+    long bytes() {
+      return download.bytes();
+    }
+  }
 
   private final Workspace workspace;
   private final Rights rights;
+  private final Optional<SharedLinks> shared;
   private final InstantSource clock;
   private final Duration lifetime;
   private final long mostBytes;
@@ -65,7 +76,13 @@ public final class Exports {
 
   private volatile @Nullable URI base;
 
-  public Exports(Workspace workspace, Settings settings, Rights rights, InstantSource clock) {
+  public Exports(
+      Workspace workspace,
+      Settings settings,
+      Rights rights,
+      Optional<Shelf> shelf,
+      InstantSource clock) {
+    this.shared = shelf.map(found -> new SharedLinks(found, rights));
     this.workspace = workspace;
     this.rights = rights;
     this.clock = clock;
@@ -79,7 +96,11 @@ public final class Exports {
   }
 
   /// The file behind a link, while the link and its caller's rights last.
-  public synchronized Optional<Download> redeem(String token) {
+  public Optional<Download> redeem(String token) {
+    return shared.isPresent() ? shared.get().redeem(token) : redeemOwn(token);
+  }
+
+  private synchronized Optional<Download> redeemOwn(String token) {
     end(link -> link.end().isBefore(clock.instant()));
     return Optional.ofNullable(links.get(token))
         .filter(
@@ -99,8 +120,13 @@ public final class Exports {
         return new Exported(
             name, format, rowCount, bytes, save(file, name, format).toString(), null, null);
       }
-      Download download = new Download(file, name + "." + format.extension(), format.mediaType());
-      Link link = new Link(call.caller(), download, bytes, grants, clock.instant().plus(lifetime));
+      Download download =
+          new Download(
+              () -> Files.newInputStream(file),
+              bytes,
+              name + "." + format.extension(),
+              format.mediaType());
+      Link link = new Link(call.caller(), file, download, grants, clock.instant().plus(lifetime));
       return new Exported(
           name,
           format,
@@ -131,7 +157,21 @@ public final class Exports {
     }
   }
 
-  private synchronized URI publish(Link link) {
+  private URI publish(Link link) throws IOException {
+    byte[] secret = new byte[32];
+    new SecureRandom().nextBytes(secret);
+    String token = HexFormat.of().formatHex(secret);
+    if (shared.isPresent()) {
+      shared.get().put(token, link.caller(), link.grants(), link.file(), link.download(), lifetime);
+      Files.delete(link.file());
+    } else {
+      keep(token, link);
+    }
+    return requireNonNull(base, "The HTTP door has not said where it serves")
+        .resolve("/exports/" + token);
+  }
+
+  private synchronized void keep(String token, Link link) {
     end(other -> other.end().isBefore(clock.instant()));
     List<Link> own =
         new ArrayList<>(
@@ -143,19 +183,14 @@ public final class Exports {
             || own.stream().mapToLong(Link::bytes).sum() + link.bytes() > mostBytes)) {
       end(own.removeFirst()::equals);
     }
-    byte[] secret = new byte[32];
-    new SecureRandom().nextBytes(secret);
-    String token = HexFormat.of().formatHex(secret);
     links.put(token, link);
-    return requireNonNull(base, "The HTTP door has not said where it serves")
-        .resolve("/exports/" + token);
   }
 
   private void end(Predicate<Link> hasEnded) {
     for (Link link : links.values().stream().filter(hasEnded).toList()) {
       links.values().remove(link);
       try {
-        Files.deleteIfExists(link.download().path());
+        Files.deleteIfExists(link.file());
       } catch (IOException e) {
         LOG.warn("Could not remove an export: {}", e.toString());
       }

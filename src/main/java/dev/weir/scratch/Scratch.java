@@ -11,7 +11,10 @@ import dev.weir.store.Store;
 import dev.weir.table.Rows;
 import dev.weir.table.Table;
 import dev.weir.tool.Call;
+import dev.weir.tool.CommonCode;
+import dev.weir.tool.Refusal;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,8 +31,13 @@ public final class Scratch {
   private final Engine engine;
 
   public Scratch(
-      Settings settings, Store store, Engine engine, TempFolder temp, InstantSource clock) {
-    this.spaces = new Spaces(Quota.of(settings), store, temp, clock);
+      Settings settings,
+      Store store,
+      Optional<Shelf> shelf,
+      Engine engine,
+      TempFolder temp,
+      InstantSource clock) {
+    this.spaces = new Spaces(Quota.of(settings), store, shelf, temp, clock);
     this.engine = engine;
   }
 
@@ -55,7 +63,7 @@ public final class Scratch {
 
   /// Keeps all the rows of `query`, of which `result` has the first. Unless those are all, the
   /// query is kept instead, and is run only if the handle is used. So it must read fixed files, and
-  /// no clock.
+  /// no clock. Among replicas it is run at once, as it names this one's copies of the files.
   public String keep(
       Call call, Result result, Sandbox sandbox, Supplier<Sql> query, Origin origin) {
     return keepPending(call, result, sandbox, () -> new Pending.Local(query.get()), origin);
@@ -69,12 +77,22 @@ public final class Scratch {
   private String keepPending(
       Call call, Result result, Sandbox sandbox, Supplier<Pending> all, Origin origin) {
     call.tally().gave(result.rows().rowCount());
-    return add(
-        call,
-        Results.fitsMemory(result)
-            ? new Content.Held(result.rows())
-            : new Content.Planned(sandbox, all.get(), result.rows().columns()),
-        origin);
+    if (Results.fitsMemory(result)) {
+      return add(call, new Content.Held(result.rows()), origin);
+    }
+    String handle =
+        add(call, new Content.Planned(sandbox, all.get(), result.rows().columns()), origin);
+    Runner runner = runner(call, SqlAdditions.NONE);
+    try {
+      return runner.space().isShared()
+          ? runner.over(runner.wholeOf(handle), (_, _) -> handle)
+          : handle;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } catch (InterruptedException _) {
+      Thread.currentThread().interrupt();
+      throw Refusal.of(CommonCode.CANCELLED, "The call was cancelled.");
+    }
   }
 
   /// Keeps a table, and gives the answer that shows its head.

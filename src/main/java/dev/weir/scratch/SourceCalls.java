@@ -48,8 +48,8 @@ final class SourceCalls {
     this.evaluator = evaluator;
   }
 
-  static boolean isHidden(Entry entry) {
-    return entry.name().spelling().contains(MARK);
+  static boolean isHidden(Entry.Name name) {
+    return name.spelling().contains(MARK);
   }
 
   String resolve(String sql) throws IOException, InterruptedException {

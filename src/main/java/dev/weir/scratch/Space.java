@@ -6,6 +6,7 @@ import dev.weir.table.Table;
 import dev.weir.tool.Refusal;
 import dev.weir.tool.Spelling;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -27,7 +28,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /// One caller's scratch tables, views and variables. When the quota is full, the least recently
-/// used go first.
+/// used go first. Among replicas this is a copy of what is on the [Shelf].
 final class Space {
   private static final Logger LOG = LoggerFactory.getLogger(Space.class);
   private static final int MOST_REMEMBERED_ENDS = 10_000;
@@ -36,6 +37,7 @@ final class Space {
 
   private final Quota quota;
   private final HandleNumbers numbers;
+  private final Optional<SharedEntries> shared;
   private final TempFolder temp;
   private final InstantSource clock;
 
@@ -51,11 +53,21 @@ final class Space {
   private long memory;
   private long disk;
 
-  Space(Quota quota, HandleNumbers numbers, TempFolder temp, InstantSource clock) {
+  Space(
+      Quota quota,
+      HandleNumbers numbers,
+      Optional<SharedEntries> shared,
+      TempFolder temp,
+      InstantSource clock) {
     this.quota = quota;
     this.numbers = numbers;
+    this.shared = shared;
     this.temp = temp;
     this.clock = clock;
+  }
+
+  boolean isShared() {
+    return shared.isPresent();
   }
 
   Quota quota() {
@@ -79,8 +91,14 @@ final class Space {
   }
 
   /// The handle that stands for this very table, which counts as used.
+  Optional<String> handleOf(Table table, Origin origin) {
+    return holding(table, origin)
+        .flatMap(entry -> current(entry.name()))
+        .map(entry -> entry.name().spelling());
+  }
+
   @SuppressWarnings("ReferenceEquality") // Comparing rows would cost more than a new handle.
-  synchronized Optional<String> handleOf(Table table, Origin origin) {
+  private synchronized Optional<Entry> holding(Table table, Origin origin) {
     expire();
     return kept.sequencedValues().reversed().stream()
         .map(Kept::entry)
@@ -89,14 +107,52 @@ final class Space {
                 entry.content() instanceof Content.Held(Table held)
                     && held == table
                     && entry.origin().equals(origin))
-        .findFirst()
-        .flatMap(entry -> touch(entry.name().folded()))
-        .map(entry -> entry.name().spelling());
+        .findFirst();
   }
 
   /// Keeps an entry, in place of any of the same name.
   @CanIgnoreReturnValue
-  synchronized Entry put(Entry entry) {
+  Entry put(Entry entry) {
+    quota.requireMemory(entry.memory());
+    share(entry, Statement.IfTaken.REPLACE);
+    return hold(entry);
+  }
+
+  /// False if another call has taken the name meanwhile.
+  boolean putIfAbsent(Entry entry) {
+    quota.requireMemory(entry.memory());
+    return holdIf(entry, share(entry, Statement.IfTaken.REFUSE));
+  }
+
+  private synchronized boolean holdIf(Entry entry, boolean isFreeElsewhere) {
+    boolean isFree = isFreeElsewhere && (isShared() || !has(entry.name()));
+    if (isFree) {
+      hold(entry);
+    } else {
+      release(entry);
+    }
+    return isFree;
+  }
+
+  /// False if another replica has the name. A plan is shared once it has its rows.
+  @CanIgnoreReturnValue
+  private boolean share(Entry entry, Statement.IfTaken ifTaken) {
+    try {
+      return shared.isEmpty()
+          || SourceCalls.isHidden(entry.name())
+          || entry.content() instanceof Content.Planned
+          || shared.get().put(entry, ifTaken, newFile("rows"));
+    } catch (IOException e) {
+      release(entry);
+      throw new UncheckedIOException(e);
+    } catch (RuntimeException e) {
+      release(entry);
+      throw e;
+    }
+  }
+
+  @CanIgnoreReturnValue
+  private synchronized Entry hold(Entry entry) {
     long bytes = entry.memory();
     quota.requireMemory(bytes);
     Entry.Name key = entry.name().folded();
@@ -112,33 +168,28 @@ final class Space {
     return entry;
   }
 
-  /// False if another call has taken the name meanwhile.
-  synchronized boolean putIfAbsent(Entry entry) {
-    boolean isFree = !has(entry.name());
-    if (isFree) {
-      put(entry);
-    } else {
-      release(entry);
-    }
-    return isFree;
-  }
-
   /// Gives a planned entry its rows, unless another call has just done so. Returns the entry that
   /// stands.
-  synchronized Entry settle(Entry planned, Content rows) {
+  Entry settle(Entry planned, Content rows) {
     Entry settled = Entry.of(planned.name(), rows, planned.origin());
+    share(settled, Statement.IfTaken.REPLACE);
+    return replace(planned, settled);
+  }
+
+  private synchronized Entry replace(Entry planned, Entry settled) {
     Kept current = kept.get(planned.name().folded());
     if (current != null && current.entry().serial() != planned.serial()) {
       release(settled);
       return current.entry();
     }
-    return put(settled);
+    return hold(settled);
   }
 
   /// The entry, which counts as used. Empty if there never was one, and a refusal if it has ended.
   Optional<Entry> find(Entry.Name name) {
-    Optional<Entry> found = touch(name.folded());
+    Optional<Entry> found = current(name);
     if (found.isPresent() && !found.get().origin().isStillGranted()) {
+      shared.ifPresent(entries -> entries.remove(found.get()));
       revoke(found.get());
       return find(name);
     }
@@ -150,15 +201,14 @@ final class Space {
   }
 
   /// The tables and views, by name.
-  List<Entry> tables() {
+  List<SharedEntries.Named> tables() {
     Map<Grant, Boolean> holds = new HashMap<>();
-    return entries().stream()
-        .filter(entry -> !entry.name().isVariable() && !SourceCalls.isHidden(entry))
+    return shared.map(SharedEntries::tables).orElseGet(this::ownTables).stream()
         .filter(
-            entry ->
-                entry.origin().grants().stream()
+            table ->
+                table.grants().stream()
                     .allMatch(grant -> holds.computeIfAbsent(grant, Grant::holds)))
-        .sorted(Comparator.comparing(entry -> entry.name().spelling()))
+        .sorted(Comparator.comparing(table -> table.name().spelling()))
         .toList();
   }
 
@@ -166,7 +216,11 @@ final class Space {
     return serials.contains(serial);
   }
 
-  synchronized boolean has(Entry.Name name) {
+  boolean has(Entry.Name name) {
+    return shared.isPresent() ? shared.get().use(name).isPresent() : hasOwn(name);
+  }
+
+  private synchronized boolean hasOwn(Entry.Name name) {
     expire();
     return kept.containsKey(name.folded());
   }
@@ -194,9 +248,47 @@ final class Space {
     }
   }
 
-  private synchronized List<Entry> entries() {
+  private synchronized List<SharedEntries.Named> ownTables() {
     expire();
-    return kept.values().stream().map(Kept::entry).toList();
+    return kept.values().stream()
+        .map(Kept::entry)
+        .filter(entry -> !entry.name().isVariable() && !SourceCalls.isHidden(entry.name()))
+        .map(entry -> new SharedEntries.Named(entry.name(), entry.origin().grants()))
+        .toList();
+  }
+
+  /// What has the name now, in any replica. It counts as used.
+  private Optional<Entry> current(Entry.Name name) {
+    if (shared.isEmpty() || SourceCalls.isHidden(name)) {
+      return touch(name.folded());
+    }
+    Optional<Shelf.Item> item = shared.get().use(name);
+    Optional<Entry> own = ownCopy(name.folded(), item.map(Shelf.Item::version));
+    if (own.isPresent() || item.isEmpty()) {
+      return own;
+    }
+    try {
+      return shared
+          .get()
+          .fetch(item.get(), newFile("duckdb"))
+          .map(this::hold)
+          .or(() -> current(name));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /// A copy of any other version is dropped.
+  private synchronized Optional<Entry> ownCopy(Entry.Name key, Optional<String> version) {
+    expire();
+    Kept found = kept.get(key);
+    if (found == null
+        || !(version.equals(Optional.of(found.entry().version()))
+            || found.entry().content() instanceof Content.Planned)) {
+      remove(key);
+      return version.isPresent() ? Optional.empty() : touch(key);
+    }
+    return touch(key);
   }
 
   private synchronized Optional<Entry> touch(Entry.Name key) {
@@ -224,7 +316,7 @@ final class Space {
       return Refusal.of(ScratchCode.EXPIRED, "'%s' has expired.", name)
           .next("Repeat the call that made it, and use the new table_handle.");
     }
-    List<String> names = tables().stream().map(entry -> entry.name().spelling()).toList();
+    List<String> names = tables().stream().map(table -> table.name().spelling()).toList();
     return Refusal.of(ScratchCode.UNKNOWN_TABLE, "You have no scratch table '%s'.", name)
         .suggesting(Spelling.closest(name, names))
         .next(

@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Comparator;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /// Where every caller's scratch tables are kept: in this process, and its temporary folder.
@@ -17,13 +18,15 @@ final class Spaces {
   private final Map<String, Space> byCaller = new ConcurrentHashMap<>();
   private final Quota quota;
   private final Store store;
+  private final Optional<Shelf> shelf;
   private final TempFolder temp;
   private final InstantSource clock;
   private volatile Instant nextSweep = Instant.MIN;
 
-  Spaces(Quota quota, Store store, TempFolder temp, InstantSource clock) {
+  Spaces(Quota quota, Store store, Optional<Shelf> shelf, TempFolder temp, InstantSource clock) {
     this.quota = quota;
     this.store = store;
+    this.shelf = shelf;
     this.temp = temp;
     this.clock = clock;
   }
@@ -34,7 +37,15 @@ final class Spaces {
       sweep();
     }
     return byCaller.computeIfAbsent(
-        caller.id(), _ -> new Space(quota, new HandleNumbers(caller, store), temp, clock));
+        caller.id(),
+        _ -> new Space(quota, new HandleNumbers(caller, store), shared(caller), temp, clock));
+  }
+
+  /// The owner's tables are this process's, and a guest has no tool to read one with.
+  private Optional<SharedEntries> shared(Caller caller) {
+    return shelf
+        .filter(_ -> caller instanceof Caller.User || caller instanceof Caller.Outsider)
+        .map(found -> new SharedEntries(found, caller, quota.expiry()));
   }
 
   /// Ends what has expired. If the heap is still too full, whoever holds the most gives way.

@@ -153,7 +153,7 @@ final class Site implements AutoCloseable {
   }
 
   String key(Users.NewUser user) {
-    return new Keys(store()).create(new Users(store()).add(user));
+    return new Keys(store(), now::get).create(new Users(store()).add(user));
   }
 
   Visitor guest() {

@@ -1,6 +1,7 @@
 package dev.weir.scratch;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.access.Role;
 import dev.weir.engine.DuckDb;
@@ -10,6 +11,7 @@ import dev.weir.tool.Json;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -129,7 +131,7 @@ class ExportTest {
   }
 
   @Test
-  void aUsersLinkEndsWithTimeOrWithTheUser() {
+  void aUsersLinkEndsWithTimeOrWithTheUser() throws IOException {
     Exports exports = weir.weir().exports();
     exports.serveAt(URI.create("http://127.0.0.1:1"));
     Agent ana = weir.user("ana", Role.READER);
@@ -142,11 +144,11 @@ class ExportTest {
                 .replace("http://127.0.0.1:1/exports/", "");
 
     String first = token.get();
-    Path file = exports.redeem(first).orElseThrow().path();
-    assertThat(file).hasContent("n\n1\n");
+    Exports.Opener file = exports.redeem(first).orElseThrow().content();
+    assertThat(file.open()).hasContent("n\n1\n");
     now.set(now.get().plusSeconds(601));
     assertThat(exports.redeem(first)).isEmpty();
-    assertThat(file).doesNotExist();
+    assertThatThrownBy(file::open).isInstanceOf(NoSuchFileException.class);
 
     String second = token.get();
     weir.weir().store().write(database -> database.update("DELETE FROM users"));

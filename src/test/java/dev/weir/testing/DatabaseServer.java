@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
 
@@ -96,6 +97,13 @@ public final class DatabaseServer implements AutoCloseable {
             "");
     server.execute("CREATE USER ann SUPERUSER PASSWORD '" + PASSWORD + "'");
     return server;
+  }
+
+  /// With `-Dweir.control=postgres`, every workspace of a test has its control data there.
+  static Optional<String> insteadOfSqlite(Path folder) {
+    return System.getProperty("weir.control", "").equals("postgres")
+        ? Optional.of(controlDatabase(folder))
+        : Optional.empty();
   }
 
   /// The URI of a folder's own schema, on a PostgreSQL that lasts as long as this JVM.

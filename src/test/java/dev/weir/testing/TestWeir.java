@@ -50,12 +50,10 @@ public final class TestWeir implements AutoCloseable {
     }
   }
 
-  /// With `-Dweir.control=postgres`, each folder has a schema on a real PostgreSQL server.
   private static Map<String, String> withControlDatabase(Path folder, Map<String, String> given) {
     Map<String, String> settings = new HashMap<>(given);
-    if (System.getProperty("weir.control", "").equals("postgres")) {
-      settings.putIfAbsent("control_database", DatabaseServer.controlDatabase(folder));
-    }
+    DatabaseServer.insteadOfSqlite(folder)
+        .ifPresent(uri -> settings.putIfAbsent("control_database", uri));
     return settings;
   }
 

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -61,11 +62,12 @@ public final class WeirProcess {
   public static Finished runHere(Object... arguments) {
     StringWriter out = new StringWriter();
     StringWriter err = new StringWriter();
-    int status =
-        Main.run(
-            new PrintWriter(out),
-            new PrintWriter(err),
-            Arrays.stream(arguments).map(Object::toString).toArray(String[]::new));
+    List<String> words = new ArrayList<>(Arrays.stream(arguments).map(Object::toString).toList());
+    if (words.contains("-w")) {
+      DatabaseServer.insteadOfSqlite(Path.of(words.get(words.indexOf("-w") + 1)))
+          .ifPresent(uri -> words.add("--control-database=" + uri));
+    }
+    int status = Main.run(new PrintWriter(out), new PrintWriter(err), words.toArray(String[]::new));
     return new Finished(status, out.toString(), err.toString());
   }
 }
