@@ -46,6 +46,8 @@ class InstallIT {
     Path home = folder.toRealPath().resolve("My Programs");
     String weir = "env -i PATH=/nowhere 'My Programs/weir' ";
 
+    // This first run begins the caches, whose rehearsal would fail if it read the user's settings.
+    shell("WEIR_QUERY_SLOTS=nonsense 'My Programs/weir' --version");
     assertThat(shell(weir + "demo")).containsPattern(ANSWER);
     // The launcher adds the system's folders to the path, which may hold another Java.
     assertThat(
@@ -59,7 +61,7 @@ class InstallIT {
         .map(JsonNode::asString)
         .containsExactly("stdio", "-w", folder.toRealPath().resolve("weir-demo").toString());
 
-    // The first run began the caches. With AOTMode=on, a JVM that cannot use its cache fails.
+    // With AOTMode=on, a JVM that cannot use its cache fails.
     await().atMost(Duration.ofMinutes(10)).until(() -> Files.exists(home.resolve("app/rehearsed")));
     assertThat(shell("WEIR_JAVA_OPTIONS=-XX:AOTMode=on 'My Programs/weir' --version"))
         .startsWith("Weir ");

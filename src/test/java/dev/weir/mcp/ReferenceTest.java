@@ -47,12 +47,20 @@ class ReferenceTest {
     page.append(row("Toolset", "Bytes, alone", "Tools")).append(row("---", "---:", "---"));
     for (Toolset toolset : EnumSet.complementOf(EnumSet.of(Toolset.ADMIN))) {
       JsonNode own =
-          ToolListTest.list(folder, Map.of("allow_delete", "true", "toolsets", toolset.label()));
+          ToolListTest.list(
+              toolset == Toolset.DATASETS ? demoProject() : folder,
+              Map.of("allow_delete", "true", "toolsets", toolset.label()));
       String links =
           own.valueStream()
               .map(tool -> "[`%1$s`](#%1$s)".formatted(tool.path("name").asString()))
               .collect(joining(", "));
-      page.append(row(code(toolset.label()), Integer.toString(bytes(own)), links));
+      page.append(
+          row(
+              code(toolset.label()),
+              Integer.toString(bytes(own)),
+              toolset == Toolset.DATASETS
+                  ? "[Named after the project](datasets.md). This size is the demo's"
+                  : links));
     }
     tools.forEach(tool -> describe(tool, page));
     check("tools.md", page);
@@ -107,6 +115,16 @@ class ReferenceTest {
               setting.description()));
     }
     check("settings.md", page);
+  }
+
+  private Path demoProject() throws IOException {
+    Path project = Files.createDirectory(folder.resolve("demo"));
+    Files.copy(
+        Path.of("src/main/resources/dev/weir/cli/demo/squirrels.yml"),
+        project.resolve("squirrels.yml"));
+    Path models = Files.createDirectories(project.resolve("models/federates"));
+    Files.writeString(models.resolve("best_sellers.sql"), "SELECT 1 AS n");
+    return project;
   }
 
   private static void describe(JsonNode tool, StringBuilder page) {
