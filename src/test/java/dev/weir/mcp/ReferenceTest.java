@@ -59,7 +59,7 @@ class ReferenceTest {
               code(toolset.label()),
               Integer.toString(bytes(own)),
               toolset == Toolset.DATASETS
-                  ? "[Named after the project](datasets.md). This size is the demo's"
+                  ? "[Named after the project](datasets.md). This size is for one named `shop`"
                   : links));
     }
     tools.forEach(tool -> describe(tool, page));
