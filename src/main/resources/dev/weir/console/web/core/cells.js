@@ -5,7 +5,7 @@ import { grouped } from "./format.js";
 import { tools } from "./tools.js";
 
 /** Opening a page should not start minutes of work. */
-const MOST_READ = 20_000_000;
+export const MOST_READ = 1_000_000;
 const LONGEST_SIDE = 160;
 
 /**

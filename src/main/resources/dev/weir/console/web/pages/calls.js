@@ -121,7 +121,7 @@ function callsTable(calls, names) {
         cell: ({ callerName, door }) => h("span.unbroken", callerName || "guest", h("small", door)),
       },
       { title: "Call", cell: ({ action }) => h("code.unbroken", action) },
-      { title: "About", cell: (call) => h("span.muted", subjects(call)) },
+      { title: "About", cell: (call) => subjects(call) && h("span.muted", subjects(call)) },
       { title: "Outcome", cell: ({ outcome }) => badge(words(outcome), outcome === "ok" ? "good" : "bad") },
       { title: "Rows", isNumeric: true, cell: ({ rows }) => grouped(rows ?? "") },
       { title: "Time", isNumeric: true, cell: ({ micros }) => duration(micros) },

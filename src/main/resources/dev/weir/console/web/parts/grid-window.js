@@ -1,5 +1,6 @@
 // The controls that choose which cells of a grid are read.
 
+import { MOST_READ } from "../core/cells.js";
 import { h } from "../core/dom.js";
 import { field, group, input, select } from "./fields.js";
 
@@ -17,11 +18,12 @@ export function gridWindow({ dimensions = [], extent, time_range: times }) {
     .map(({ name, values, first }) =>
       values ? select(values.map(String), null, { name }) : input(name, { value: first }),
     );
+  const box = extent && firstBox(extent, dimensions);
   const edges = Object.entries(extent ? EDGES : {}).map(([name, label]) =>
     input(name, {
       type: "number",
       step: "any",
-      value: rounded(extent[name]),
+      value: rounded(box[name]),
       "aria-label": label,
       title: label,
     }),
@@ -34,12 +36,16 @@ export function gridWindow({ dimensions = [], extent, time_range: times }) {
       group(
         "Box of the map",
         h("div.pair", edges),
-        h("small", "West and east, south and north, in degrees."),
+        h(
+          "small",
+          "West and east, south and north, in degrees.",
+          box !== extent && " This grid is large, so the map starts with its middle.",
+        ),
       ),
   ];
 
   function read() {
-    const isNarrowed = edges.some(({ value, defaultValue }) => value !== defaultValue);
+    const isNarrowed = box !== extent || edges.some(({ value, defaultValue }) => value !== defaultValue);
     return {
       time: ends && { min: ends[0].value || undefined, max: ends[1].value || undefined },
       select:
@@ -53,6 +59,23 @@ export function gridWindow({ dimensions = [], extent, time_range: times }) {
   }
 
   return { fields, read };
+}
+
+/** The whole grid if a map can read it, and else its middle. */
+function firstBox(extent, dimensions) {
+  const plane = dimensions.filter(({ role }) => role === "x" || role === "y");
+  const cells = plane.reduce((product, { size }) => product * size, 1);
+  if (cells <= MOST_READ) {
+    return extent;
+  }
+  // A box of degrees takes in more of a projected grid than its share, so this leaves room.
+  const margin = (1 - Math.sqrt(MOST_READ / cells) / 2) / 2;
+  const middle = (axis) => {
+    const [low, high] = [extent[`${axis}_min`], extent[`${axis}_max`]];
+    const cut = (high - low) * margin;
+    return { [`${axis}_min`]: low + cut, [`${axis}_max`]: high - cut };
+  };
+  return { ...middle("lon"), ...middle("lat") };
 }
 
 function rounded(degrees) {
