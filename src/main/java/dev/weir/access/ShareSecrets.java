@@ -67,7 +67,7 @@ public final class ShareSecrets {
                 now));
   }
 
-  static boolean isToken(String text) {
+  public static boolean isToken(String text) {
     return text.startsWith(TOKEN_PREFIX);
   }
 

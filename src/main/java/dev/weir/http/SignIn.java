@@ -1,6 +1,7 @@
 package dev.weir.http;
 
 import dev.weir.access.AccountCode;
+import dev.weir.access.ShareSecrets;
 import dev.weir.tool.Caller;
 import dev.weir.tool.Json;
 import dev.weir.tool.Refusal;
@@ -108,6 +109,10 @@ public final class SignIn {
   }
 
   private String advice(HttpServletRequest request) {
+    if (token(request).filter(ShareSecrets::isToken).isPresent()) {
+      return "This token has ended. While the share stands, its client id and secret get another at"
+          + " its oauth2ServerUri.";
+    }
     return (token(request).isPresent()
             ? "This key is unknown, has expired or was removed."
             : "Send a key, as 'Authorization: Bearer KEY'.")

@@ -8,6 +8,7 @@ import dev.weir.access.Role;
 import dev.weir.store.Ids;
 import dev.weir.testing.Company;
 import dev.weir.testing.Company.Person;
+import dev.weir.tool.Json;
 import dev.weir.tool.Outcome;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -256,6 +257,23 @@ class SharesTest {
 
     assertThat(again.isSignedIn()).isFalse();
     assertThat(company.outsider(rotated)).isEmpty();
+  }
+
+  @Test
+  void anOutsidePartyWhoseTokenHasEndedIsToldHowToGetAnother() {
+    Person party =
+        company
+            .outsider(
+                admin
+                    .ask("create_share", company.at("name: 'hourly', objects: [" + SALES + "]"))
+                    .path("credentials"))
+            .orElseThrow();
+
+    company.pass(Duration.ofHours(1));
+
+    assertThat(party.post("tools/list", Json.object()).body())
+        .contains("client id and secret")
+        .doesNotContain("weir key create");
   }
 
   @Test
