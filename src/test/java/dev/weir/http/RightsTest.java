@@ -106,6 +106,7 @@ class RightsTest {
             weir.audit(),
             Duration.ZERO);
     return Streams.concat(
+        stage.accountTools().stream().map(tool -> "POST " + Stage.CONSOLE + "account/" + tool),
         weir.toolbox(Door.HTTP).all().stream().map(tool -> HttpTransport.PATH + " " + tool.name()),
         weir.adminToolbox(Door.HTTP).all().stream()
             .map(tool -> HttpDoor.ADMIN_PATH + " " + tool.name()),
@@ -174,7 +175,9 @@ class RightsTest {
   }
 
   private static void assertNothingHiddenIsNamed(Who who, String request, Stage.Answer answer) {
-    assertThat(who.hidden().filter(name -> !request.contains(name) && answer.text().contains(name)))
+    // Descriptions of arguments show what an id looks like.
+    String text = answer.text().replace("db-…", "");
+    assertThat(who.hidden().filter(name -> !request.contains(name) && text.contains(name)))
         .as("%s: %s: %s", who, request, answer.text())
         .isEmpty();
   }

@@ -26,6 +26,7 @@ import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
@@ -43,12 +44,16 @@ final class Stage implements AutoCloseable {
   /// Added to a name, it makes one that nothing has.
   static final String ABSENT = "_absent";
 
+  static final String CONSOLE = "/console/api/";
+
+  private static final Map<String, String> FORM =
+      Map.of("Content-Type", "application/x-www-form-urlencoded");
   private static final Path GRIDS = Path.of("src/test/resources/cases/grids/data");
   private static final Pattern PROP = Pattern.compile("\\$(\\w+)");
   private static final Pattern UNSHARED =
       Pattern.compile("\\b(sales|salaries|recent|hr|trade|unshared)\\b");
   private static final Pattern NOT_THEIRS =
-      Pattern.compile("(db|team)-\\p{XDigit}{32}|readers_own|api-key/.+");
+      Pattern.compile("(db|team|key)-\\p{XDigit}{32}|readers_own");
   private static final String COLUMNS =
       "schema: {type: 'struct', 'schema-id': 0, fields: [{id: 1, name: 'n', type: 'int', required:"
           + " false}]}";
@@ -69,6 +74,7 @@ final class Stage implements AutoCloseable {
   private final Company company;
   private final Users users;
   private final Map<Who, Company.Person> people = new EnumMap<>(Who.class);
+  private final Map<Who, Map<String, String>> cookies = new EnumMap<>(Who.class);
   private final List<String> controlTables;
   private final String recipients;
   private final String outsidersSecret;
@@ -116,6 +122,31 @@ final class Stage implements AutoCloseable {
             + "]",
         governed);
     person(Who.READER).ask("run_sql", "{sql: %s}", "CREATE TEMP VIEW readers_own AS " + ANSWER);
+    people.keySet().forEach(this::openConsole);
+  }
+
+  /// Signs in to the console, whoever can. A new password ends none of these sessions.
+  private void openConsole(Who who) {
+    signIn(who)
+        .headers()
+        .firstValue("Set-Cookie")
+        .ifPresent(cookie -> cookies.put(who, Map.of("Cookie", cookie.replaceFirst(";.*", ""))));
+  }
+
+  private HttpResponse<String> signIn(Who who) {
+    return person(who)
+        .send(
+            "POST",
+            CONSOLE + "session/key",
+            Agent.json("{key: %s}", person(who).credential()).toString());
+  }
+
+  /// Those that only the console has.
+  Collection<String> accountTools() {
+    return Json.MAPPER
+        .readTree(signIn(Who.PLATFORM_ADMIN).body())
+        .requiredAt("/tools/account")
+        .propertyNames();
   }
 
   Weir weir() {
@@ -211,11 +242,15 @@ final class Stage implements AutoCloseable {
           new Company.Person(company, "", person(who).credential(), parts.getFirst())
               .post("tools/call", call));
     }
+    if (!body.startsWith("{")) {
+      return of(person(who).send(parts.getFirst(), parts.get(1), FORM, body));
+    }
+    Map<String, String> headers =
+        parts.get(1).startsWith(CONSOLE) && !parts.get(1).contains("/session/")
+            ? cookies.getOrDefault(who, Map.of())
+            : Map.of();
     return of(
-        body.startsWith("{")
-            ? person(who).send(parts.getFirst(), parts.get(1), Agent.json(body).toString())
-            : person(who)
-                .send(parts.getFirst(), parts.get(1), "application/x-www-form-urlencoded", body));
+        person(who).send(parts.getFirst(), parts.get(1), headers, Agent.json(body).toString()));
   }
 
   private static Answer of(HttpResponse<String> response) {

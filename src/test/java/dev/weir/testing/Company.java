@@ -133,14 +133,16 @@ public final class Company implements AutoCloseable {
     }
 
     public HttpResponse<String> send(String method, String path, String body) {
-      return send(method, path, "application/json", body);
+      return send(method, path, Map.of(), body);
     }
 
-    public HttpResponse<String> send(String method, String path, String mediaType, String body) {
+    public HttpResponse<String> send(
+        String method, String path, Map<String, String> headers, String body) {
       HttpRequest.Builder request =
           HttpRequest.newBuilder(company.door.endpoint().resolve(path))
-              .header("Content-Type", mediaType)
+              .header("Content-Type", "application/json")
               .method(method, HttpRequest.BodyPublishers.ofString(body));
+      headers.forEach(request::setHeader);
       if (!credential.isEmpty()) {
         request.header("Authorization", "Bearer " + credential);
       }
