@@ -26,7 +26,7 @@ export async function askPage(query) {
     return [
       title,
       warnings(problems),
-      empty("There is no model yet", advice, snippet("weir draft > model.yaml\nweir publish model.yaml")),
+      empty("There is no model yet", advice, snippet("weir draft --publish")),
     ];
   }
   const model = await describeModel(object);

@@ -86,12 +86,12 @@ function firstSteps() {
       step(
         "Load a file",
         "Run this in the workspace's folder, then reload the page.",
-        snippet("weir load sales.csv --database shop --table retail.sales"),
+        snippet("weir load sales.csv"),
       ),
       step(
         "Say what the numbers mean",
         "Weir drafts a model of metrics and dimensions, for you to correct.",
-        snippet("weir draft > model.yaml\nweir publish model.yaml"),
+        snippet("weir draft --publish"),
       ),
       step(
         "Connect an agent",

@@ -13,6 +13,7 @@ import { isNumeric, rowsTable } from "../parts/table.js";
 import { widgetPanel } from "../parts/widgets.js";
 
 const PAGE_ROWS = 100;
+const IDENTIFIER = /(^|_)id$/i;
 const ROW_NUMBER = "_row_num";
 
 export async function datasetsPage(query) {
@@ -62,7 +63,7 @@ async function run(dataset, request, signal) {
     .map(({ name, category }, index) => ({
       name,
       label: name,
-      isAmount: category !== "dimension" && isNumeric(first.data, index),
+      isAmount: category !== "dimension" && !IDENTIFIER.test(name) && isNumeric(first.data, index),
     }))
     .filter(isShown);
   const titles = fields
