@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 /// Every tool, and the routes and commands of `tour.txt`, on workspaces of a small, a usual and ten
 /// times the usual size. `SCALES="1 10"` picks other sizes.
 final class SizesSuite implements Suite {
-  private static final int ROUNDS = 4;
+  private static final int ROUNDS = 3;
 
   /// Room for noise, before a time counts as growing faster than its input.
   private static final double SLACK = 1.5;

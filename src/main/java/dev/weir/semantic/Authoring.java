@@ -18,6 +18,7 @@ import dev.weir.semantic.ossie.Findings;
 import dev.weir.semantic.ossie.Ossie;
 import dev.weir.semantic.ossie.OssieReader;
 import dev.weir.semantic.ossie.OssieRules;
+import dev.weir.table.Value;
 import dev.weir.tool.Audience;
 import dev.weir.tool.Call;
 import dev.weir.tool.CommonCode;
@@ -150,9 +151,7 @@ public final class Authoring {
                 call,
                 database.sandbox(),
                 questions.context(tables, Optional.empty(), Optional.empty()),
-                arguments ->
-                    questions.rehearse(
-                        Call.by(call.caller()), database.sandbox(), tables, request(arguments)))
+                asker(Call.by(call.caller()), database, tables))
             .run(json, findings);
     open(call, databaseId);
     return report;
@@ -171,6 +170,36 @@ public final class Authoring {
                     Refusal.of(CommonCode.INVALID_ARGUMENT, "Say which model to check.")
                         .next("Give the 'name' of a published one, or the 'model' itself."));
     return checkPublished(call, request.database(), namespace, name);
+  }
+
+  private ModelCheck.Asker asker(Call call, Database database, Tables tables) {
+    return new ModelCheck.Asker() {
+      @Override
+      public List<List<Value>> ask(JsonNode arguments) throws IOException, InterruptedException {
+        return questions.rehearse(call, database.sandbox(), tables, request(arguments));
+      }
+
+      @Override
+      public List<List<Value>> totals(List<String> metrics)
+          throws IOException, InterruptedException {
+        Questions.QueryRequest request =
+            new Questions.QueryRequest(
+                "",
+                List.of(),
+                "",
+                metrics,
+                List.of(),
+                List.of(),
+                List.of(),
+                List.of(),
+                false,
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty(),
+                Optional.empty());
+        return questions.rehearse(call, database.sandbox(), tables, request);
+      }
+    };
   }
 
   /// A saved question is always one of the model that it is saved in.

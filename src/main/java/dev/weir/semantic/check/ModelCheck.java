@@ -23,10 +23,13 @@ import tools.jackson.databind.JsonNode;
 
 /// Checks one model, against one state of its tables. It stores nothing.
 public record ModelCheck(Engine engine, Call call, Sandbox sandbox, Context context, Asker asker) {
-  /// Answers the arguments of `query_semantic_model` from the model under check.
-  @FunctionalInterface
+  /// Answers from the model under check.
   public interface Asker {
+    /// Takes the arguments of `query_semantic_model`.
     List<List<Value>> ask(JsonNode arguments) throws IOException, InterruptedException;
+
+    /// The metrics over all rows. They may be more than one question may have.
+    List<List<Value>> totals(List<String> metrics) throws IOException, InterruptedException;
   }
 
   /// The report on a model that could not be published, of which nothing is run.

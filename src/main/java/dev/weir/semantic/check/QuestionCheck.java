@@ -27,8 +27,8 @@ import tools.jackson.databind.node.ObjectNode;
 
 /// Asks for every metric, and asks every saved question, as an agent would.
 record QuestionCheck(Model model, ModelCheck.Asker asker, Log log) {
-  /// As many as one question may have.
-  private static final int MOST_METRICS_AT_ONCE = 5;
+  /// Each batch reads its tables once. One that fails is halved.
+  private static final int MOST_METRICS_AT_ONCE = 50;
 
   /// Sums of floats differ in their last digits with the order of the rows.
   private static final double TOLERANCE = 1e-9;
@@ -74,7 +74,7 @@ record QuestionCheck(Model model, ModelCheck.Asker asker, Log log) {
           batch,
           QuestionCheck::subject,
           names -> {
-            List<List<Value>> rows = asker.ask(asking(names));
+            List<List<Value>> rows = asker.totals(names);
             IntStream.range(0, names.size())
                 .forEach(
                     index ->
