@@ -15,6 +15,8 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
@@ -30,6 +32,17 @@ final class Site implements AutoCloseable {
 
   Path folder() {
     return folder;
+  }
+
+  /// The Parquet files of its tables.
+  Set<Path> dataFiles() throws IOException {
+    try (Stream<Path> files = Files.walk(folder)) {
+      return files
+          .filter(
+              file ->
+                  file.startsWith(folder.resolve(".weir")) && file.toString().endsWith(".parquet"))
+          .collect(Collectors.toSet());
+    }
   }
 
   /// Runs `weir` to its end, and returns what it printed.

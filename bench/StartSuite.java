@@ -31,7 +31,7 @@ final class StartSuite implements Suite {
               .readTree(site.weir("call", "list_databases", "--json"))
               .at("/databases/0/id")
               .asString();
-      site.weir("user", "add", "reader");
+      site.weir("user", "add", "reader", "--role", "reader");
       String key = site.weir("key", "create", "reader");
       First question =
           new First(

@@ -1,6 +1,5 @@
 package bench;
 
-import dev.weir.config.Folders;
 import dev.weir.engine.DuckDb;
 import dev.weir.engine.Sql;
 import dev.weir.mcp.Client;
@@ -28,8 +27,8 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /// Questions after four of TPC-H's, on its data from Trino's generator, beside their plain SQL on a
@@ -131,24 +130,31 @@ final class TpchSuite implements Suite {
     write(folder, TpchTable.CUSTOMER, new CustomerGenerator(scale, 1, 1, words, () -> pool));
     write(folder, TpchTable.PART, new PartGenerator(scale, 1, 1, words, () -> pool));
     write(folder, TpchTable.NATION, new NationGenerator(words, () -> pool));
-    long bytes;
-    try (Stream<Path> files = Files.list(folder)) {
-      bytes = files.mapToLong(file -> file.toFile().length()).sum();
-    }
-    bench.report(
-        label + "weir load",
-        Timing.of(
-            0, 1, () -> site.weir("load", folder, "--database", "bench", "--namespace", "tpch")),
-        "%,d MB of CSV".formatted(bytes / 1_000_000));
-    Folders.delete(folder);
+    long bytes = 0;
+    double millis = 0;
     for (String table : List.of("lineitem", "orders", "customer", "part", "nation")) {
+      Path file = folder.resolve(table + ".csv");
+      Set<Path> before = site.dataFiles();
+      millis +=
+          Timing.millisOf(
+              () -> site.weir("load", file, "--database", "bench", "--namespace", "tpch"));
+      bytes += Files.size(file);
+      Files.delete(file);
+      List<String> added =
+          site.dataFiles().stream()
+              .filter(each -> !before.contains(each))
+              .map(Path::toString)
+              .toList();
       DuckDb.execute(
           duckdb,
           Sql.of(
-              "CREATE VIEW %s AS FROM read_parquet(%s)",
-              Sql.name(table),
-              Sql.literal(site.folder() + "/.weir/warehouse/**/" + table + "*/data/*.parquet")));
+              "CREATE VIEW %s AS FROM read_parquet([%s])",
+              Sql.name(table), Sql.list(added, Sql::literal)));
     }
+    bench.report(
+        label + "weir load of five tables",
+        Timing.of(new double[] {millis}),
+        "%,d MB of CSV".formatted(bytes / 1_000_000));
     DuckDb.execute(duckdb, Sql.of("SET parquet_metadata_cache = true"));
   }
 
