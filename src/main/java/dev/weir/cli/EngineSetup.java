@@ -85,6 +85,7 @@ enum EngineSetup {
           iceberg.rest-catalog.security=OAUTH2
           iceberg.rest-catalog.oauth2.token=${ENV:%s}
           iceberg.rest-catalog.nested-namespace-enabled=true
+          iceberg.rest-catalog.case-insensitive-name-matching=true
           """
                   .formatted(target.catalog, target.database, KEY_VARIABLE)
               + target.s3.map(EngineSetup::trinoS3).orElse("fs.hadoop.enabled=true");

@@ -60,6 +60,19 @@ public record Setting<T>(
         });
   }
 
+  public static Setting<Long> rows(String name, String description, long fallback) {
+    return of(
+        name,
+        description,
+        Long.toString(fallback),
+        text -> {
+          if (!text.matches("\\d{1,18}")) {
+            throw new IllegalArgumentException("a whole number of rows");
+          }
+          return Long.parseLong(text);
+        });
+  }
+
   public static Setting<Duration> seconds(String name, String description, int fallback) {
     return of(
         name,

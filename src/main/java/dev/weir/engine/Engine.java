@@ -31,9 +31,11 @@ public final class Engine implements AutoCloseable {
   private final long spill;
   private final int threads;
   private final long mostScannedRows;
+  private final Routing routing;
 
   /// `readOnlyFolders` hold all that any sandbox will name outside the temporary folder
   public Engine(Settings settings, List<Path> readOnlyFolders, TempFolder temp) {
+    routing = new Routing(settings);
     memory = settings.get(EngineSettings.MEMORY);
     spill = settings.get(EngineSettings.SPILL);
     threads = settings.get(EngineSettings.THREADS);
@@ -66,6 +68,10 @@ public final class Engine implements AutoCloseable {
 
   public long mostScannedRows() {
     return mostScannedRows;
+  }
+
+  public Routing routing() {
+    return routing;
   }
 
   public Pauses pauses() {

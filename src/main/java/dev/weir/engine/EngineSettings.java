@@ -3,6 +3,7 @@ package dev.weir.engine;
 import dev.weir.config.Setting;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 
 /// The settings of slots and workers.
 public final class EngineSettings {
@@ -21,24 +22,13 @@ public final class EngineSettings {
       Setting.bytes("query_spill", "Disk that one query may spill to.", "8GB");
 
   public static final Setting<Long> SCAN_ROWS =
-      rows(
+      Setting.rows(
           "query_scan_rows", "Rows that one semantic question may read on DuckDB.", 5_000_000_000L);
 
   public static final List<Setting<?>> ALL =
-      List.of(SLOTS, WAIT, THREADS, MEMORY, SPILL, SCAN_ROWS);
+      Stream.concat(
+              Stream.of(SLOTS, WAIT, THREADS, MEMORY, SPILL, SCAN_ROWS), Routing.SETTINGS.stream())
+          .toList();
 
   private EngineSettings() {}
-
-  static Setting<Long> rows(String name, String description, long fallback) {
-    return Setting.of(
-        name,
-        description,
-        Long.toString(fallback),
-        text -> {
-          if (!text.matches("\\d{1,18}")) {
-            throw new IllegalArgumentException("a whole number of rows");
-          }
-          return Long.parseLong(text);
-        });
-  }
 }

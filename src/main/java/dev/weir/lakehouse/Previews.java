@@ -7,6 +7,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.weir.engine.Engine;
 import dev.weir.engine.QueryFailure;
 import dev.weir.engine.Result;
+import dev.weir.engine.Routing;
 import dev.weir.engine.Session;
 import dev.weir.engine.Sql;
 import dev.weir.engine.Workload;
@@ -15,6 +16,7 @@ import dev.weir.scratch.Origin;
 import dev.weir.scratch.Scratch;
 import dev.weir.table.Value;
 import dev.weir.tool.Call;
+import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
 import java.io.IOException;
 import java.math.BigInteger;
@@ -51,13 +53,7 @@ record Previews(Engine engine, Scratch scratch) {
     LakeTable table = snapshotId.map(Previews::parse).map(current::at).orElse(current);
     List<String> columns =
         table.schema().columns().stream().limit(MOST_COLUMNS).map(NestedField::name).toList();
-    Sql head = table.head(Set.copyOf(columns), limit);
-    Result result;
-    try (Session session = engine.open(call, database.sandbox(), Workload.PREVIEW)) {
-      result = session.query(head, limit);
-    } catch (QueryFailure failure) {
-      throw failure.withheld();
-    }
+    Result result = head(call, database, table, Set.copyOf(columns), limit);
     Grant grant = database.grant(List.of(name.asSharedTable()));
     database.requireStill(grant);
     List<List<Value>> rows = result.rows().rows();
@@ -71,6 +67,35 @@ record Previews(Engine engine, Scratch scratch) {
         result.hasMore(),
         scratch.keep(call, result.rows(), Origin.of("preview_rows", grant)),
         snapshotId.isPresent() ? List.of() : database.staleNotice(name).stream().toList());
+  }
+
+  /// A preview reads a file or two, so it is a large scan only if those would not fit the cache.
+  private Result head(Call call, Database database, LakeTable table, Set<String> columns, int limit)
+      throws IOException, InterruptedException {
+    Optional<Routing.Route> route = engine.routing().of(database.id());
+    if (route.filter(Routing.Route::isAlways).isEmpty()) {
+      try {
+        return headOnDuckDb(call, database, table.head(columns, limit), limit);
+      } catch (Refusal refusal) {
+        if (route.isEmpty() || !refusal.code().equals(CommonCode.TOO_LARGE)) {
+          throw refusal;
+        }
+      }
+    }
+    return engine
+        .routing()
+        .trino()
+        .query(
+            call, new TrinoTable(route.orElseThrow().catalog(), table).head(columns, limit), limit);
+  }
+
+  private Result headOnDuckDb(Call call, Database database, Sql head, int limit)
+      throws IOException, InterruptedException {
+    try (Session session = engine.open(call, database.sandbox(), Workload.PREVIEW)) {
+      return session.query(head, limit);
+    } catch (QueryFailure failure) {
+      throw failure.withheld();
+    }
   }
 
   private static long parse(String snapshotId) {

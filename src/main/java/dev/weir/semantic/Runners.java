@@ -1,6 +1,11 @@
 package dev.weir.semantic;
 
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.base.Suppliers;
 import dev.weir.engine.Engine;
+import dev.weir.engine.Routing;
+import dev.weir.engine.trino.TrinoCode;
 import dev.weir.lakehouse.Database;
 import dev.weir.lakehouse.scan.ScanSize;
 import dev.weir.semantic.duckdb.DuckDbRunner;
@@ -9,12 +14,17 @@ import dev.weir.semantic.plan.Plan;
 import dev.weir.semantic.plan.Planned;
 import dev.weir.semantic.sql.Ran;
 import dev.weir.semantic.sql.Scan;
+import dev.weir.semantic.trino.TrinoRunner;
 import dev.weir.tool.Call;
+import dev.weir.tool.Code;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
 import java.io.IOException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.expressions.Expressions;
 
@@ -24,6 +34,7 @@ final class Runners {
 
   private final Engine engine;
   private final DuckDbRunner duckDb;
+  private final Supplier<TrinoRunner> trino = Suppliers.memoize(this::connect);
 
   Runners(Engine engine, DuckDbRunner duckDb) {
     this.engine = engine;
@@ -39,28 +50,91 @@ final class Runners {
       int mostRows,
       Optional<Context> context)
       throws IOException, InterruptedException {
-    long limit = engine.mostScannedRows();
-    if (exceeds(plan, limit)) {
-      throw Refusal.of(
-              CommonCode.TOO_LARGE,
-              "This would read %s, and one query may read %,d.",
-              extent(plan, database),
-              limit)
-          .next(
-              "Add a filter that leaves files out, such as on a partition column, or have an"
-                  + " operator raise the setting 'query_scan_rows' or run this database on Trino.");
+    Optional<Routing.Route> route = engine.routing().of(database.id());
+    long mostLocalRows =
+        Math.min(
+            engine.mostScannedRows(),
+            route.isPresent() ? engine.routing().threshold() : Long.MAX_VALUE);
+    // A filter's spelling is looked for in all of its table, however little the plan reads.
+    Map<Boolean, List<Planned.Sought>> isLarge =
+        sought.stream()
+            .collect(Collectors.partitioningBy(each -> exceeds(each.values(), mostLocalRows)));
+    Attempt onDuckDb =
+        () -> {
+          requireWithinLimit(plan, database);
+          return duckDb.run(
+              call,
+              database.sandbox(),
+              plan,
+              requireNonNull(isLarge.get(false)),
+              mostRows,
+              context);
+        };
+    if (route.isEmpty()) {
+      return onDuckDb.run();
     }
-    List<Planned.Sought> affordable =
-        sought.stream().filter(each -> !exceeds(each.values(), limit)).toList();
-    return duckDb.run(call, database.sandbox(), plan, affordable, mostRows, context);
+    String catalog = route.get().catalog();
+    Attempt onTrino = () -> trino.get().run(call, catalog, plan, sought, mostRows);
+    if (route.get().isAlways()) {
+      return onTrino.run();
+    }
+    if (exceeds(plan, mostLocalRows)) {
+      return exceeds(plan, engine.mostScannedRows())
+          ? onTrino.run()
+          : onTrino.runUnless(TrinoCode.UNSUPPORTED_ON_TRINO, onDuckDb);
+    }
+    Attempt mostlyOnDuckDb =
+        () -> {
+          Ran ran = onDuckDb.run();
+          List<Planned.Sought> large = requireNonNull(isLarge.get(true));
+          return large.isEmpty()
+              ? ran
+              : ran.warning(trino.get().warnings(call, catalog, large, ran.result().rows()));
+        };
+    // Files on S3 that would not fit the cache are refused before any is fetched.
+    return mostlyOnDuckDb.runUnless(CommonCode.TOO_LARGE, onTrino);
   }
 
   /// None where the dimension's table is too large to look through.
   List<String> misspellings(Call call, Database database, Planned.Sought sought)
       throws IOException, InterruptedException {
-    return exceeds(sought.values(), engine.mostScannedRows())
+    return engine.routing().of(database.id()).isEmpty()
+            && exceeds(sought.values(), engine.mostScannedRows())
         ? List.of()
         : run(call, database, sought.values(), List.of(sought), 0, Optional.empty()).warnings();
+  }
+
+  @FunctionalInterface
+  private interface Attempt {
+    Ran run() throws IOException, InterruptedException;
+
+    default Ran runUnless(Code refused, Attempt instead) throws IOException, InterruptedException {
+      try {
+        return run();
+      } catch (Refusal refusal) {
+        if (refusal.code().equals(refused)) {
+          return instead.run();
+        }
+        throw refusal;
+      }
+    }
+  }
+
+  private TrinoRunner connect() {
+    return new TrinoRunner(engine.routing().trino(), duckDb.meanings());
+  }
+
+  private void requireWithinLimit(Plan plan, Database database) {
+    if (exceeds(plan, engine.mostScannedRows())) {
+      throw Refusal.of(
+              CommonCode.TOO_LARGE,
+              "This would read %s, and one query may read %,d.",
+              extent(plan, database),
+              engine.mostScannedRows())
+          .next(
+              "Add a filter that leaves files out, such as on a partition column, or have an"
+                  + " operator raise the setting 'query_scan_rows' or run this database on Trino.");
+    }
   }
 
   /// The figures count rows that a governed share hides.

@@ -4,6 +4,7 @@ import static dev.weir.testing.Agent.json;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 
+import dev.weir.testing.Agent;
 import dev.weir.tool.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -38,23 +39,27 @@ class RetailTest {
 
   @TestFactory
   Stream<DynamicTest> cases() throws IOException {
-    return Files.readAllLines(Shop.CASES.resolve("cases.jsonl")).stream()
-        .map(Json.MAPPER::readTree)
-        .map(each -> dynamicTest(each.get("name").asString(), () -> check(each)));
+    return casesAskedOf(shop.weir().owner(), shop.database());
   }
 
-  private void check(JsonNode each) {
+  static Stream<DynamicTest> casesAskedOf(Agent agent, String database) throws IOException {
+    return Files.readAllLines(Shop.CASES.resolve("cases.jsonl")).stream()
+        .map(Json.MAPPER::readTree)
+        .map(each -> dynamicTest(each.get("name").asString(), () -> check(agent, database, each)));
+  }
+
+  private static void check(Agent agent, String database, JsonNode each) {
     String tool = each.get("tool").asString();
-    JsonNode arguments = ((ObjectNode) each.get("arguments")).put("database", shop.database());
+    JsonNode arguments = ((ObjectNode) each.get("arguments")).put("database", database);
     JsonNode expect = each.get("expect");
     if (expect.has("error")) {
-      String refusal = shop.weir().owner().refusal(tool, "%s", arguments);
+      String refusal = agent.refusal(tool, "%s", arguments);
       assertThat(expect.get("mentions"))
           .isNotEmpty()
           .allSatisfy(word -> assertThat(refusal).containsIgnoringCase(word.asString()));
       return;
     }
-    ObjectNode answer = (ObjectNode) shop.weir().owner().ask(tool, "%s", arguments);
+    ObjectNode answer = (ObjectNode) agent.ask(tool, "%s", arguments);
     JsonNode columns = answer.path("columns");
     answer.putArray("units").addAll(columns.findValues("unit"));
     answer.putArray("additive").addAll(columns.findValues("additive"));

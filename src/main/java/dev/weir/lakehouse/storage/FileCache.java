@@ -88,7 +88,7 @@ final class FileCache implements RemoteFile.Cache {
               Sizes.of(capacity))
           .next(
               "Add a filter that leaves files out, such as on a partition column, or have an"
-                  + " operator raise the setting 'storage_cache'.");
+                  + " operator raise the setting 'storage_cache' or run this database on Trino.");
     }
   }
 

@@ -10,6 +10,7 @@ import dev.weir.semantic.expression.Expression;
 import dev.weir.semantic.expression.Expression.Aggregate;
 import dev.weir.semantic.expression.Fold;
 import dev.weir.semantic.expression.Scalar;
+import dev.weir.semantic.expression.ValueType;
 import dev.weir.semantic.plan.Plan;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -115,12 +116,7 @@ public record SideSql(SideRows rows, Plan.Side side, Collection<Integer> measure
             measure -> {
               Expression outer =
                   isCondensed && !measure.isDistinct()
-                      ? new Aggregate(
-                          ofParts(measure).orElseThrow(),
-                          List.of(input.apply(measure)),
-                          false,
-                          Optional.empty(),
-                          List.of())
+                      ? fromParts(measure, input.apply(measure))
                       : measure.mapChildren(
                           child ->
                               child.find(Expression.Stored.class).isEmpty()
@@ -153,6 +149,16 @@ public record SideSql(SideRows rows, Plan.Side side, Collection<Integer> measure
     return Sql.of(
         "SELECT %s FROM (%s) AS counted JOIN %s%s",
         Sql.join(", ", columns), counted, match, groupBy(side.groups().size()));
+  }
+
+  /// A count keeps its type, which a sum would widen.
+  private static Expression fromParts(Aggregate measure, Expression parts) {
+    Expression whole =
+        new Aggregate(
+            ofParts(measure).orElseThrow(), List.of(parts), false, Optional.empty(), List.of());
+    return measure.function() == Fold.COUNT
+        ? Expression.Cast.of(whole, ValueType.Kind.LONG.type())
+        : whole;
   }
 
   private Sql groupByAllButAggregates(List<Expression> inputs) {
