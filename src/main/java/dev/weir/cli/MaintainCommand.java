@@ -12,7 +12,6 @@ import dev.weir.lakehouse.upkeep.Policy;
 import dev.weir.lakehouse.upkeep.Report;
 import dev.weir.tool.Caller;
 import dev.weir.tool.CommonCode;
-import dev.weir.tool.Json;
 import dev.weir.tool.Refusal;
 import dev.weir.tool.Spelling;
 import java.io.IOException;
@@ -25,6 +24,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -37,8 +37,6 @@ import picocli.CommandLine.Parameters;
 final class MaintainCommand extends WeirCommand {
   /// As Spark's procedure has it: below this, the files of a running job look like orphans.
   private static final Duration LEAST_SAFE_GRACE = Duration.ofDays(1);
-
-  private record Summary(boolean dryRun, long filesRemoved, long bytesFreed, List<Report> tables) {}
 
   @Parameters(paramLabel = "NS.TABLE", arity = "0..1", description = "By default, all tables.")
   Optional<String> table = Optional.empty();
@@ -69,8 +67,7 @@ final class MaintainCommand extends WeirCommand {
   @Option(names = "--dry-run", description = "Only say what would be done.")
   boolean isDryRun;
 
-  @Option(names = "--json", description = "Print one JSON object.")
-  boolean wantsJson;
+  @Mixin Output output = new Output();
 
   private final List<Report> reports = new ArrayList<>();
 
@@ -112,12 +109,7 @@ final class MaintainCommand extends WeirCommand {
         }
       }
     }
-    print(
-        new Summary(
-            isDryRun,
-            reports.stream().mapToLong(Report::filesRemoved).sum(),
-            reports.stream().mapToLong(Report::bytesFreed).sum(),
-            reports));
+    print();
     List<String> failed =
         reports.stream()
             .filter(report -> !report.failures().isEmpty())
@@ -169,36 +161,30 @@ final class MaintainCommand extends WeirCommand {
     return holders;
   }
 
-  private void print(Summary summary) {
-    if (wantsJson) {
-      out().println(Json.MAPPER.writeValueAsString(summary));
-      return;
-    }
-    List<List<String>> rows =
-        reports.stream().filter(Report::hasChanges).map(MaintainCommand::row).toList();
-    if (!rows.isEmpty()) {
-      out()
-          .print(
-              TextTable.of(
-                  List.of(
-                      "database",
-                      "table",
-                      "files compacted",
-                      "snapshots expired",
-                      "files removed",
-                      "freed"),
-                  rows));
+  private void print() {
+    List<Report> shown =
+        reports.stream().filter(report -> output.isJson || report.hasChanges()).toList();
+    if (!shown.isEmpty()) {
+      output.table(
+          shown,
+          List.of(
+              "database",
+              "table",
+              "files compacted",
+              "snapshots expired",
+              "files removed",
+              "freed"),
+          MaintainCommand::row);
     }
     for (Report report : reports) {
       Stream.concat(report.notes().stream(), report.failures().stream())
-          .forEach(note -> out().println(TextTable.printable(label(report) + ": " + note)));
+          .forEach(note -> output.remark(label(report) + ": " + note));
     }
-    out()
-        .println(
-            rows.isEmpty()
-                ? "Nothing to do."
-                : (isDryRun ? "Would free %s. Nothing was changed." : "Freed %s.")
-                    .formatted(Sizes.of(summary.bytesFreed)));
+    String freed = Sizes.of(reports.stream().mapToLong(Report::bytesFreed).sum());
+    output.remark(
+        shown.isEmpty()
+            ? "Nothing to do."
+            : (isDryRun ? "Would free %s. Nothing was changed." : "Freed %s.").formatted(freed));
   }
 
   private static List<String> row(Report report) {

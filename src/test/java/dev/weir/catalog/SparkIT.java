@@ -63,6 +63,29 @@ class SparkIT {
     return theirs;
   }
 
+  /// Spark reads the same rows, with the same lineage, from the files that Weir has compacted.
+  private static void maintainAndCompare(String table, int version) throws IOException {
+    String everything =
+        "SELECT *"
+            + (version < 3 ? "" : ", _row_id, _last_updated_sequence_number")
+            + " FROM "
+            + table;
+    List<String> before = spark.run(everything);
+    WeirProcess.Finished upkeep =
+        WeirProcess.runHere(
+            "maintain",
+            "sales.europe." + table,
+            "--history=0m",
+            "--grace=0m",
+            "--idle",
+            "-w",
+            site.weir.weir().workspace().root());
+    assertThat(upkeep.out()).as(upkeep.err()).contains(" into ").doesNotContain("Not compacted");
+    spark.run("REFRESH TABLE " + table);
+    assertThat(spark.run("SELECT * FROM weir.sales.europe." + table + ".delete_files")).isEmpty();
+    assertThat(spark.run(everything)).containsExactlyInAnyOrderElementsOf(before);
+  }
+
   @ParameterizedTest
   @CsvSource({"2, PARQUET", "3, PUFFIN"})
   void aPartitionedEvolvedTableWithDeletesIsReadRight(int version, String deleteFormat)
@@ -113,6 +136,7 @@ class SparkIT {
         .containsExactly(deleteFormat);
     assertThat(spark.run("SELECT DISTINCT spec_id FROM weir.sales.europe." + table + ".data_files"))
         .hasSize(2);
+    maintainAndCompare(table, version);
     spark.run(
         "CALL weir.system.rewrite_data_files(table => 'sales.europe.%s', options => map('rewrite-all', 'true'))"
             .formatted(table));

@@ -94,16 +94,13 @@ class MaintainTest {
   }
 
   private static JsonNode tidy(String table, Object... more) {
-    return Json.MAPPER
-        .readTree(
-            desk.output(
-                "maintain",
-                Stream.concat(
-                        Stream.of(
-                            "main." + table, "--history=0m", "--grace=0m", "--idle", "--json"),
-                        Stream.of(more))
-                    .toArray()))
-        .at("/tables/0");
+    return Json.MAPPER.readTree(
+        desk.output(
+            "maintain",
+            Stream.concat(
+                    Stream.of("main." + table, "--history=0m", "--grace=0m", "--idle", "--json"),
+                    Stream.of(more))
+                .toArray()));
   }
 
   private static List<Path> files(Table table) throws IOException {
