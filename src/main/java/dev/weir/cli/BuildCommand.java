@@ -11,7 +11,6 @@ import dev.weir.datasets.project.ProjectFiles;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.OptionalLong;
@@ -38,7 +37,7 @@ final class BuildCommand extends WeirCommand {
   @Override
   void run(Weir weir) throws IOException, InterruptedException {
     Path root = weir.workspace().root();
-    if (!Files.exists(root.resolve(Manifest.FILE))) {
+    if (!Manifest.isIn(root)) {
       throw Refusal.of(
               CommonCode.NOT_FOUND,
               "%s has no %s, so there is nothing to build.",

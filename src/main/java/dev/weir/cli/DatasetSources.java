@@ -8,12 +8,15 @@ import dev.weir.lakehouse.Database;
 import dev.weir.lakehouse.LakeTable;
 import dev.weir.lakehouse.Lakehouse;
 import dev.weir.lakehouse.TableName;
+import dev.weir.lakehouse.load.Reading;
 import dev.weir.lakehouse.load.SmallCsv;
+import dev.weir.semantic.sql.Scan;
 import dev.weir.table.Table;
 import dev.weir.tool.Caller;
 import dev.weir.tool.Refusal;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.iceberg.expressions.Expressions;
@@ -64,7 +67,12 @@ public record DatasetSources(Lakehouse lakehouse) implements LakeTables, SeedRea
         file,
         rules.types(),
         rules.infersOthers() ? SmallCsv.Others.INFERRED : SmallCsv.Others.TEXT,
-        rules.nullMarks());
+        rules.nullMarks(),
+        switch (rules.totals()) {
+          case REFUSE -> Optional.empty();
+          case SKIP -> Optional.of(Reading.TotalRows.SKIP);
+          case KEEP -> Optional.of(Reading.TotalRows.KEEP);
+        });
   }
 
   /// The lakehouse's own refusal suggests names, which are the owner's to know.

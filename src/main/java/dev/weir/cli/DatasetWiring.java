@@ -9,7 +9,6 @@ import dev.weir.tool.Tool;
 import dev.weir.tool.Toolset;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.InstantSource;
 import java.util.List;
@@ -38,7 +37,7 @@ final class DatasetWiring implements AutoCloseable {
 
   synchronized Optional<Datasets> datasets() {
     Path root = weir.workspace().root();
-    if (datasets == null && isOn(Toolset.DATASETS) && Files.exists(root.resolve(Manifest.FILE))) {
+    if (datasets == null && isOn(Toolset.DATASETS) && Manifest.isIn(root)) {
       if (runtime == null) {
         runtime = DatasetSources.runtime(weir);
       }

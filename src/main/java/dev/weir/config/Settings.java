@@ -8,7 +8,6 @@ import dev.weir.tool.Json;
 import dev.weir.tool.Refusal;
 import dev.weir.tool.Spelling;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -75,13 +74,7 @@ public final class Settings {
   private static Map<String, String> readFile(Path path, List<Setting<?>> declared)
       throws IOException {
     // Settings that were passed over in silence could be the ones that restrict the server.
-    for (String near : List.of("weir.yaml", "weir.YML", "weir.YAML", "Weir.yml", "weir.yml.txt")) {
-      if (!Files.exists(path) && Files.exists(path.resolveSibling(near))) {
-        throw Refusal.of(INVALID_SETTING, "The workspace has a %s, which is not read.", near)
-            .next("Rename it to weir.yml.");
-      }
-    }
-    JsonNode document = Files.exists(path) ? Yaml.read(path) : Json.object();
+    JsonNode document = Yaml.exists(path, INVALID_SETTING) ? Yaml.read(path) : Json.object();
     if (!document.isObject() && !document.isNull()) {
       throw Refusal.of(INVALID_SETTING, "%s must hold lines such as 'query_slots: 4'.", path);
     }

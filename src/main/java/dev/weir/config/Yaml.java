@@ -3,6 +3,7 @@ package dev.weir.config;
 import static dev.weir.tool.CommonCode.INVALID_ARGUMENT;
 import static dev.weir.tool.CommonCode.NOT_FOUND;
 
+import dev.weir.tool.Code;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Json;
 import dev.weir.tool.Refusal;
@@ -13,6 +14,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -80,6 +83,29 @@ public final class Yaml {
     } catch (StackOverflowError _) {
       throw tooLarge();
     }
+  }
+
+  /// Whether there is a file of this name, which ends in `.yml`. One that is only nearly so named
+  /// is refused, as passing over it would surprise whoever wrote it.
+  public static boolean exists(Path file, Code code) {
+    if (Files.exists(file)) {
+      return true;
+    }
+    String name = String.valueOf(file.getFileName());
+    String stem = name.substring(0, name.lastIndexOf('.'));
+    for (String start :
+        List.of(
+            stem,
+            Character.toUpperCase(stem.charAt(0)) + stem.substring(1),
+            stem.toUpperCase(Locale.ROOT))) {
+      for (String ending : List.of(".yml", ".yaml", ".YML", ".YAML", ".yml.txt")) {
+        if (Files.exists(file.resolveSibling(start + ending))) {
+          throw Refusal.of(code, "The workspace has a %s, which is not read.", start + ending)
+              .next("Rename it to %s.", name);
+        }
+      }
+    }
+    return false;
   }
 
   /// Text that was copied from a web page has them, and they look like any space.

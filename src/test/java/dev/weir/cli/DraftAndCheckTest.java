@@ -99,5 +99,8 @@ class DraftAndCheckTest {
     write("squirrels.yml", "datasets: [");
 
     assertThat(weir("check").out()).contains("FAILED  The datasets project", "not valid YAML");
+
+    Files.move(folder.resolve("squirrels.yml"), folder.resolve("squirrels.yaml"));
+    assertThat(weir("check").out()).contains("has a squirrels.yaml", "Rename it to squirrels.yml");
   }
 }

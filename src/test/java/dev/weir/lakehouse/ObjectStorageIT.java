@@ -12,6 +12,7 @@ import static org.awaitility.Awaitility.await;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.weir.access.Membership;
 import dev.weir.config.Folders;
+import dev.weir.lakehouse.load.Input;
 import dev.weir.lakehouse.storage.Storage;
 import dev.weir.lakehouse.storage.Transfers;
 import dev.weir.lakehouse.storage.Vended;
@@ -19,6 +20,7 @@ import dev.weir.testing.Relay;
 import dev.weir.testing.SeaweedFs;
 import dev.weir.testing.TestWeir;
 import dev.weir.testing.WeirProcess;
+import dev.weir.tool.Call;
 import dev.weir.tool.Caller;
 import dev.weir.tool.Refusal;
 import java.io.IOException;
@@ -29,6 +31,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.FutureTask;
@@ -101,6 +104,25 @@ class ObjectStorageIT {
     weir.owner().ask("delete_database", "{database: %s, confirm_name: 'sales'}", id);
     assertThat(s3.keys(prefix)).hasSize(4).noneMatch(key -> key.contains(id));
     assertThat(sales.copies()).isEmpty();
+  }
+
+  @Test
+  void aRefreshWritesToS3OnlyIfTheRowsHaveChanged() throws Exception {
+    Sales sales = start();
+    sales.load("t", CREATE, 1, 3);
+    Refresher refresher = new Refresher(weir.weir().lakehouse());
+    Loader loader = new Loader(weir.weir().lakehouse(), weir.weir().temp());
+    Refresher.Tracked table = refresher.tables(Caller.OWNER, Optional.empty()).getFirst();
+    Path file = ((Input.File) table.input()).file();
+
+    Files.writeString(file, "id,amount\r\n1,2\r\n2,4\r\n");
+    assertThat(refresher.refresh(Call.by(Caller.OWNER), loader, table)).isEmpty();
+    assertThat(s3.keys(prefix)).hasSize(4);
+
+    Files.writeString(file, "id,amount\n5,6\n");
+    assertThat(refresher.refresh(Call.by(Caller.OWNER), loader, table)).isPresent();
+    assertThat(sales.preview(weir.owner(), "t")).containsExactly("5|6");
+    assertThat(weir.weir().workspace().warehouse()).isEmptyDirectory();
   }
 
   @Test

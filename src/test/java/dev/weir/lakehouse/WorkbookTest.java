@@ -117,6 +117,17 @@ class WorkbookTest {
     assertThat(desk.table("book")).endsWith("2024|a", "NULL|b");
   }
 
+  /// An American Excel takes 01/02/2024 for 2 January, serial 45293, and leaves 13/02/2024 as text.
+  @Test
+  void datesThatASpreadsheetHalfUnderstoodAreRefused() throws IOException {
+    Path file = save(new Xlsx(), "day~45293@#14~13/02/2024");
+    assertThat(desk.complaint("load", file, "--replace"))
+        .contains("line 2", "swapped", "'day=date'");
+    desk.output("load", file, "--replace", "--type=day=date");
+    assertThat(load(new Xlsx(), "day~45293@#14~45335@#14~14/02/2024"))
+        .endsWith("2024-01-02", "2024-02-13", "2024-02-14");
+  }
+
   @Test
   void storedNumbersAndTypedOnesKeepTheirOwnMarks() throws IOException {
     assertThat(load(new Xlsx(), "a~1.234~2,5")).endsWith("1.234", "2.500");

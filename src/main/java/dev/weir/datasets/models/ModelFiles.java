@@ -71,13 +71,14 @@ final class ModelFiles {
 
   private void readSeeds(SeedReader reader) throws IOException {
     for (String file : list("seeds", ".csv")) {
-      Declaration declared = declaration(file, "cast_column_types");
+      Declaration declared = declaration(file, "cast_column_types", "totals");
       boolean casts = declared.yaml().flag("cast_column_types", false);
       SeedReader.Rules rules =
           new SeedReader.Rules(
               casts ? SeedTypes.of(declared) : Map.of(),
               !casts && environment.infersSeedTypes(),
-              environment.seedNullValues());
+              environment.seedNullValues(),
+              declared.yaml().choice("totals", SeedReader.Totals.class, SeedReader.Totals.REFUSE));
       try {
         add(file, new Model.Seed(declared, reader.read(root.resolve(file), rules)));
       } catch (Refusal e) {

@@ -1,5 +1,6 @@
 package dev.weir.datasets.project;
 
+import dev.weir.config.Yaml;
 import dev.weir.datasets.template.Datum;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -19,6 +20,11 @@ public record Manifest(
     Map<String, Section> parameters,
     Map<String, Dataset> datasets) {
   public static final String FILE = "squirrels.yml";
+
+  /// Whether the folder holds a project.
+  public static boolean isIn(Path root) {
+    return Yaml.exists(root.resolve(FILE), DatasetCode.INVALID_PROJECT);
+  }
 
   public static Manifest read(Path root, Environment environment) throws IOException {
     return ManifestReader.read(Section.render(root, FILE, environment), root, environment);

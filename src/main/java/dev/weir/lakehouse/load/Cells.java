@@ -10,8 +10,10 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types.DecimalType;
@@ -20,11 +22,20 @@ import org.jspecify.annotations.Nullable;
 /// Brings the cells of one column to the spelling that DuckDB reads exactly. Its own casts would
 /// round 1.5 into an int, and drop the time from a date.
 ///
+/// @param order empty if nothing says whether the day or the month comes first
 /// @param unit what may stand beside each number, or empty
-record Cells(Type type, DecimalMark mark, DateOrder order, String unit) {
+record Cells(Type type, DecimalMark mark, Optional<DateOrder> order, String unit) {
   private static final Pattern ERROR =
       Pattern.compile("#(DIV/0!|VALUE!|REF!|NAME\\?|NUM!|NULL!|SPILL!|CALC!|ERROR!)");
   private static final Pattern SERIAL = Pattern.compile("[1-9]\\d{4}(\\.\\d+)?");
+
+  private static final Pattern COMPACT_DATE = Pattern.compile("((?:19|20)\\d\\d)(\\d\\d)(\\d\\d)");
+  private static final Pattern SHORT_YEAR =
+      Pattern.compile("(\\d\\d?([-/.])(?:\\d\\d?|\\p{Alpha}{3})\\2)(\\d\\d)((?:,? .*)?)");
+  private static final Pattern DAY_AND_MONTH = Pattern.compile("\\d\\d?[-/. ]+\\d\\d?[-/. ]+\\d.*");
+
+  /// As POSIX reads a year of two digits.
+  static final int FIRST_SHORT_YEAR = 1969;
 
   private static final int DIGITS_OF_DOUBLE = 15;
   private static final Set<String> MISSING =
@@ -72,14 +83,43 @@ record Cells(Type type, DecimalMark mark, DateOrder order, String unit) {
     return SERIAL.matcher(text).matches();
   }
 
-  /// In the usual date system. Null if it does not fit.
-  @Nullable String standardOfSerial(String text) {
-    return type.typeId() == Type.TypeID.DATE || type.typeId() == Type.TypeID.TIMESTAMP
-        ? new CellFormat(CellFormat.Kind.DATE, 0)
-            .spell(new BigDecimal(text), false)
-            .map(this::moment)
-            .orElse(null)
-        : null;
+  static boolean hasShortYear(String text) {
+    return SHORT_YEAR.matcher(text).matches();
+  }
+
+  private boolean hasDays() {
+    return switch (type.typeId()) {
+      case DATE, TIMESTAMP, TIMESTAMP_NANO -> true;
+      default -> false;
+    };
+  }
+
+  /// Whether it would take a guess to tell its day from its month.
+  boolean lacksOrderFor(String text) {
+    return order.isEmpty() && hasDays() && DAY_AND_MONTH.matcher(text).matches();
+  }
+
+  /// For what is a date only on a person's word: a serial in the usual date system, `20240213` or
+  /// `13.02.24`. Null if it does not fit.
+  @Nullable String standardOfStatedDate(String text) {
+    if (!hasDays()) {
+      return null;
+    }
+    if (isSerial(text)) {
+      return new CellFormat(CellFormat.Kind.DATE, 0)
+          .spell(new BigDecimal(text), false)
+          .map(this::moment)
+          .orElse(null);
+    }
+    Matcher shortYear = SHORT_YEAR.matcher(text);
+    if (shortYear.matches()) {
+      int year =
+          FIRST_SHORT_YEAR
+              + Math.floorMod(Integer.parseInt(shortYear.group(3)) - FIRST_SHORT_YEAR, 100);
+      return moment(shortYear.group(1) + year + shortYear.group(4));
+    }
+    Matcher compact = COMPACT_DATE.matcher(text);
+    return compact.matches() ? moment(compact.replaceFirst("$1-$2-$3")) : null;
   }
 
   /// Whether a value of this shape surely fits, with no change but to its marks.
@@ -204,7 +244,7 @@ record Cells(Type type, DecimalMark mark, DateOrder order, String unit) {
   }
 
   private @Nullable String moment(String text) {
-    Stamp stamp = Stamp.parse(text, order);
+    Stamp stamp = Stamp.parse(text, order.orElse(DateOrder.DMY));
     if (stamp == null
         || (stamp.date() == null) != (type.typeId() == Type.TypeID.TIME)
         || (stamp.hasNanos() && type.typeId() != Type.TypeID.TIMESTAMP_NANO)

@@ -31,10 +31,10 @@ final class ColumnSurvey {
   private static final Pattern EXPONENTIAL =
       Pattern.compile("-?[1-9](\\.\\d{1,20})?[eE][-+]\\d\\d?");
 
-  private static final Pattern SHORT_YEAR =
-      Pattern.compile("\\d\\d?([-/.])(\\d\\d?|\\p{Alpha}{3})\\1\\d\\d( .*)?");
   private static final Pattern NAME_OF_DATE =
-      Pattern.compile("(?i)(.*[ _])?(date|datum|day|at|datetime|timestamp)|date[ _].*");
+      Pattern.compile(
+          "(?i)(?!.*(\\b|_)(per|to|a)[ _]|.*[ _](id|key|sk|no|count)$)((.*[ _])?(day|at)|(.*["
+              + " _]|.*(?=(?-i:Date))|.*(?=datum))?(date|datum|datetime|timestamp)|date[ _].*)");
 
   private record Example(long line, String text) {}
 
@@ -58,6 +58,7 @@ final class ColumnSurvey {
   private boolean hasDates;
   private boolean hasTimes;
   private boolean hasNanos;
+  private @Nullable Example first;
   private @Nullable Example zoned;
   private @Nullable Example local;
   private @Nullable Example openNumber;
@@ -122,6 +123,7 @@ final class ColumnSurvey {
     if (syntax == Cell.Syntax.STRING) {
       numbers.clear();
     }
+    first = first == null ? new Example(line, text) : first;
     isAllSerials = isAllSerials && Cells.isSerial(text);
     isBoolean =
         isBoolean
@@ -245,7 +247,7 @@ final class ColumnSurvey {
         || (given.isEmpty()
             && !numbers.isEmpty()
             && (hasWordForUnit || numbers.stream().anyMatch(NumberSurvey::hasCodes)))) {
-      return new Cells(TEXT, DecimalMark.POINT, DateOrder.DMY, "");
+      return new Cells(TEXT, DecimalMark.POINT, Optional.empty(), "");
     }
     DecimalMark usual = marks.agreed().orElse(marks.allowed().getFirst());
     DecimalMark mark =
@@ -254,10 +256,11 @@ final class ColumnSurvey {
             : numbers.isEmpty() || openNumber == null
                 ? usual
                 : markOfOpen(name, openNumber, marks, suggestsComma);
-    DateOrder order = orders.size() == 1 ? orders.getFirst() : orderOfOpen(name, dates);
+    Optional<DateOrder> order = order(name, dates);
     Type type = given.orElseGet(() -> infer(name, mark, marks.isStated() || suggestsComma));
     if (given.isEmpty()) {
-      explain(name, type).ifPresent(notes);
+      requireNoSerials(name, type);
+      explain(name).ifPresent(notes);
     }
     boolean dropsUnit =
         !type.equals(TEXT)
@@ -272,19 +275,33 @@ final class ColumnSurvey {
     return new Cells(type, mark, order, dropsUnit ? unit : "");
   }
 
-  private Optional<String> explain(String name, Type type) {
+  /// A sheet's dates lose their format easily, and would then be summed.
+  private void requireNoSerials(String name, Type type) {
+    if (isAllSerials
+        && first != null
+        && firstText == null
+        && NAME_OF_DATE.matcher(name).matches()) {
+      throw Refusal.of(
+              INVALID_ARGUMENT,
+              "Line %d, column '%s': %s may be a number, or a spreadsheet's way to store a date.",
+              first.line,
+              name,
+              first.text)
+          .next(
+              "Give --type '%s=%s' or --type '%s=%s'.",
+              name, type.equals(Types.LongType.get()) ? "date" : "timestamp", name, type);
+    }
+  }
+
+  private Optional<String> explain(String name) {
     if (firstText == null) {
-      return isAllSerials && values > 0 && NAME_OF_DATE.matcher(name).matches()
-          ? Optional.of(
-              "'%s' holds numbers. If they are a spreadsheet's dates, give --type '%s=%s'."
-                  .formatted(name, name, type.equals(Types.LongType.get()) ? "date" : "timestamp"))
-          : Optional.empty();
+      return Optional.empty();
     }
     String example = TextSource.excerpt(firstText.text);
-    if (SHORT_YEAR.matcher(example).matches()) {
+    if (Cells.hasShortYear(example)) {
       return Optional.of(
-          "'%s' is text, as line %d holds '%s'. A date needs four digits for its year."
-              .formatted(name, firstText.line, example));
+          "'%s' is text, as line %d holds '%s', with no full year. Give --type '%s=date' if it is a date."
+              .formatted(name, firstText.line, example, name));
     }
     return values > 0 || 2 * dataAfterText > seenAfterText
         ? Optional.of(
@@ -296,8 +313,8 @@ final class ColumnSurvey {
       String name, Example example, Conventions<DecimalMark> marks, boolean suggestsComma) {
     // Another column's `1,2` may be a list, which is too little to turn 52.123 into thousands.
     boolean doubtsComma = !suggestsComma && !marks.isProven() && example.text.contains(".");
-    // Dollars and pounds are written with a point, and other currencies either way.
-    boolean usesPoint = example.text.matches("[-(]*[$£].*");
+    // Dollars, pounds, yen and rupees are written with a point, and other currencies either way.
+    boolean usesPoint = example.text.matches("[-(]*[$£¥₹].*");
     boolean isOpen =
         !usesPoint
             && (example.text.contains(",")
@@ -322,17 +339,31 @@ final class ColumnSurvey {
                     .next("Give --decimal point or --decimal comma."));
   }
 
-  private DateOrder orderOfOpen(String name, Conventions<DateOrder> dates) {
-    if (openDate == null || orders.isEmpty() || dates.agreed().isPresent()) {
-      return dates.agreed().orElse(dates.allowed().getFirst());
+  private Optional<DateOrder> order(String name, Conventions<DateOrder> dates) {
+    if (orders.size() == 1) {
+      return Optional.of(orders.getFirst());
     }
-    throw Refusal.of(
+    if (dates.isStated()) {
+      return Optional.of(dates.allowed().getFirst());
+    }
+    if (orders.isEmpty() || dates.agreed().isPresent()) {
+      return dates.agreed();
+    }
+    if (openDate != null) {
+      throw openOrder(openDate.line, name, openDate.text);
+    }
+    // Each value reads the same both ways.
+    return Optional.of(orders.getFirst());
+  }
+
+  static Refusal openOrder(long line, String column, String text) {
+    return Refusal.of(
             INVALID_ARGUMENT,
             "Line %d, column '%s': '%s' may have the day or the month first, and nothing in the"
                 + " file says which.",
-            openDate.line,
-            name,
-            openDate.text)
+            line,
+            column,
+            TextSource.excerpt(text))
         .next("Give --date-order dmy or --date-order mdy.");
   }
 

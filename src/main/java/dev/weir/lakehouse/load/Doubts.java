@@ -7,6 +7,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /// Watches a table for rows that may not be what they were taken for. Each doubt is a refusal,
@@ -22,6 +23,9 @@ final class Doubts {
   /// Columns that have a word in the first row, and since then only numbers and dates.
   private final BitSet labelled = new BitSet();
 
+  /// By column, for a sheet.
+  private final List<SwappedDates> dates;
+
   private boolean hasData;
   private long labelledValues;
   private long firstLine;
@@ -30,6 +34,10 @@ final class Doubts {
     this.layout = layout;
     this.reading = reading;
     totals = reading.totals().isPresent() ? null : new Totals(layout.suggestsDecimalComma());
+    dates =
+        Stream.generate(SwappedDates::new)
+            .limit(layout.delimiter().isEmpty() ? layout.header().size() : 0)
+            .toList();
     namedColumns = (int) layout.header().stream().filter(name -> !name.isBlank()).count();
   }
 
@@ -58,6 +66,9 @@ final class Doubts {
           labelled.clear(column);
         }
       }
+    }
+    for (int column = 0; column < Math.min(dates.size(), row.size()); column++) {
+      dates.get(column).see(row.cell(column), row.line());
     }
     if (totals != null) {
       totals.see(row);
@@ -95,6 +106,13 @@ final class Doubts {
               "Remove it, give --header-line %d if it names the columns, or --header-line %d if it"
                   + " is data.",
               firstLine, layout.headerLine());
+    }
+    List<String> names = layout.names();
+    for (int column = 0; column < dates.size(); column++) {
+      String name = names.get(column);
+      if (reading.typeOf(name).isEmpty() || reading.inheritsType(name)) {
+        dates.get(column).raise(name);
+      }
     }
     if (totals != null) {
       totals.raise(notes);

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
 import java.util.function.ToIntFunction;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -63,12 +64,22 @@ record Layout(
   private record Attempt(Optional<Character> delimiter, List<Row> rows, Optional<Refusal> failure) {
     /// Among the rows that split at all. Of two that are as common, the larger.
     int commonest(ToIntFunction<Row> measure) {
+      return commonest(measure, _ -> 1);
+    }
+
+    private int commonest(ToIntFunction<Row> measure, IntUnaryOperator weight) {
       Map<Integer, Integer> counts = new TreeMap<>(Comparator.reverseOrder());
       rows.stream()
           .mapToInt(measure)
           .filter(size -> size > 1)
-          .forEach(size -> counts.merge(size, 1, Integer::sum));
+          .forEach(size -> counts.merge(size, weight.applyAsInt(size), Integer::sum));
       return counts.keySet().stream().max(Comparator.comparing(counts::get)).orElse(1);
+    }
+
+    /// Among the rows that split at all, the one with the most cells: a bank's statement may have
+    /// more lines of preamble than transactions.
+    int prevailing(ToIntFunction<Row> measure) {
+      return commonest(measure, size -> size);
     }
 
     long agreement() {
@@ -181,8 +192,8 @@ record Layout(
     if (!attempt.hasColumns()) {
       return 0;
     }
-    int width = attempt.commonest(Row::size);
-    int extent = attempt.commonest(Row::extent);
+    int width = attempt.prevailing(Row::size);
+    int extent = attempt.prevailing(Row::extent);
     int start = attempt.rows.stream().mapToInt(Row::start).min().orElseThrow();
     int titles = 0;
     for (int index = 0; index + 1 < attempt.rows.size(); index++) {

@@ -18,6 +18,9 @@ record Measure(String number, String unit) {
     while (end > start && !isDigit(text.charAt(end - 1))) {
       end--;
     }
+    if (start == text.length() && text.indexOf('-') >= 0) {
+      return ofDash(text);
+    }
     start -= start > 0 && ".,".indexOf(text.charAt(start - 1)) >= 0 ? 1 : 0;
     if (start >= end || end - start == text.length()) {
       return new Measure(text, "");
@@ -40,6 +43,14 @@ record Measure(String number, String unit) {
     // Beside a unit, brackets and a trailing minus are no footnote.
     boolean isNegative = (before + after).equals("()") || (before + after).equals("-");
     return new Measure(isNegative ? "-" + digits : before + digits + after, name);
+  }
+
+  /// The accounting format shows nought as `$ -`.
+  private static Measure ofDash(String text) {
+    StringBuilder unit = new StringBuilder();
+    return signs(text, unit).equals("-") && isCurrency(unit.toString())
+        ? new Measure("0", unit.toString())
+        : new Measure(text, "");
   }
 
   /// A currency or a percentage, which can only be an amount. A word may make a name: `12 Oak`.

@@ -21,6 +21,10 @@ record Numeral(String plain, int whole, int scale, boolean hasExponent, boolean 
   private static final String GROUPS =
       "[-+\u2212]?[1-9]\\d{0,2}(?:([%s '\u2019\u00A0\u202F])\\d{3})(?:\\1\\d{3})*(?:[%s]\\d+)?";
   private static final Pattern GROUPED_WITH_POINT = Pattern.compile(GROUPS.formatted(",", "."));
+
+  /// `1,23,456.50`, as in India.
+  private static final Pattern LAKHS = Pattern.compile("-?[1-9]\\d?(,\\d\\d)+,\\d{3}(\\.\\d+)?");
+
   private static final Pattern GROUPED_WITH_COMMA = Pattern.compile(GROUPS.formatted(".", ","));
 
   /// `(8.75)` and `8.75-`. Without decimals, these may as well be footnotes or codes.
@@ -46,6 +50,9 @@ record Numeral(String plain, int whole, int scale, boolean hasExponent, boolean 
       Numeral amount =
           parse("-" + Objects.requireNonNullElse(negative.group(1), negative.group(2)), mark);
       return amount == null || amount.scale == 0 ? null : amount;
+    }
+    if (mark == DecimalMark.POINT && LAKHS.matcher(text).matches()) {
+      return ungrouped(text.replace(",", ""), point);
     }
     Matcher grouped =
         (mark == DecimalMark.POINT ? GROUPED_WITH_POINT : GROUPED_WITH_COMMA).matcher(text);

@@ -17,7 +17,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/// Reads a CSV file into memory as a load would, but with a seed's rules: every row counts, and a
-/// column of fractions is of doubles unless it is declared.
+/// Reads a CSV file into memory as a load would, but with a seed's rule that a column of fractions
+/// is of doubles unless it is declared.
 public final class SmallCsv {
   private static final Logger LOG = LoggerFactory.getLogger(SmallCsv.class);
   private static final long MOST_BYTES = 64L << 20;
@@ -36,8 +36,6 @@ public final class SmallCsv {
     INFERRED,
     TEXT
   }
-
-  private static final Reading EVERY_ROW = Reading.of(Map.of(), Map.of("totals", "KEEP"));
 
   /// `type` is DuckDB's.
   private record Field(TextColumn column, String type) {}
@@ -83,28 +81,29 @@ public final class SmallCsv {
   ///
   /// @param types as DuckDB spells them, by column
   public static Table read(
-      Path file, Map<String, String> types, Others others, List<String> nullMarks)
+      Path file,
+      Map<String, String> types,
+      Others others,
+      List<String> nullMarks,
+      Optional<Reading.TotalRows> totals)
       throws IOException {
     if (Files.size(file) > MOST_BYTES) {
       throw Refusal.of(CommonCode.TOO_LARGE, "The file is over %d MB.", MOST_BYTES >> 20)
           .next("Read it in a build, with read_csv.");
     }
+    Reading reading =
+        Reading.of(Map.of(), totals.map(rows -> Map.of("totals", rows.name())).orElse(Map.of()));
     try {
-      Tabulation table = Tabulation.ofText(new InputBytes(file), EVERY_ROW);
+      Tabulation table = Tabulation.ofText(new InputBytes(file), reading);
       List<Field> fields;
       try (Records records = new Marked(table.open(Progress.IGNORED), nullMarks)) {
-        Survey survey = new Survey(records, EVERY_ROW);
+        Survey survey = new Survey(records, reading);
         fields = fields(survey, types, others);
         survey.notes().stream()
-            .filter(note -> note.startsWith("'"))
-            .forEach(
-                note ->
-                    LOG.warn(
-                        "{}: {}",
-                        file.getFileName(),
-                        note.replaceFirst("(?<=\\.) [A-Z][^.]* --[a-z].*", "")));
+            .filter(note -> note.startsWith("'") || note.contains("total"))
+            .forEach(note -> LOG.warn("{}: {}", file.getFileName(), withoutAdvice(note)));
       }
-      warnOfTotals(table, file);
+
       try (Records records = new Marked(table.open(Progress.IGNORED), nullMarks)) {
         return rows(records, fields);
       }
@@ -119,26 +118,27 @@ public final class SmallCsv {
     }
   }
 
-  /// A seed has no option that could keep such rows, so they are kept.
-  private static void warnOfTotals(Tabulation table, Path file) throws IOException {
-    Set<Long> lines = table.findTotals().lines();
-    if (!lines.isEmpty()) {
-      LOG.warn(
-          "{}: totals on {} would inflate any sum of the seed.",
-          file.getFileName(),
-          Totals.named(lines));
-    }
-  }
-
   /// The loader's advice names its command's flags, which there is no place to give here.
   private static Refusal withoutFlags(Refusal refusal) {
-    String problem = refusal.getMessage().replaceFirst("\\. [A-Z][^.]* --[a-z].*", ".");
-    return problem.equals(refusal.getMessage())
-        ? refusal
-        : Refusal.of(refusal.code(), "%s", problem)
-            .next(
-                "A file that starts with its header, has dates as 2025-01-31 and numbers as 1234.5,"
-                    + " is always clear.");
+    String problem = withoutAdvice(refusal.getMessage());
+    String advice = refusal.getMessage().substring(problem.length());
+    if (advice.isEmpty()) {
+      return refusal;
+    }
+    return Refusal.of(refusal.code(), "%s", problem)
+        .next(
+            "%s",
+            advice.contains("--totals")
+                ? "In the seed's .yml, write 'totals: skip' to leave totals out, or 'totals: keep'"
+                    + " if they are data."
+                : advice.contains("--type")
+                    ? "In the seed's .yml, declare the column's type and set cast_column_types."
+                    : "A file that starts with its header, has dates as 2025-01-31 and numbers as"
+                        + " 1234.5, is always clear.");
+  }
+
+  private static String withoutAdvice(String message) {
+    return message.replaceFirst("(?<=\\.) [A-Z][^.]* --[a-z].*", "");
   }
 
   /// A seed's `10%` or `$5` is as often a label as an amount, so it stays text unless declared.

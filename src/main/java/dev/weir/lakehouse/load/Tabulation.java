@@ -69,7 +69,7 @@ final class Tabulation implements Records.Opener {
     return table;
   }
 
-  Totals findTotals() throws IOException {
+  private Totals findTotals() throws IOException {
     Totals totals = new Totals(layout.suggestsDecimalComma());
     try (Pass pass = new Pass(Progress.IGNORED)) {
       while (pass.nextFilled()) {

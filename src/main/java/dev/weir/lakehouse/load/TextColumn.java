@@ -33,6 +33,7 @@ final class TextColumn {
 
   private boolean hasMissingMarks;
   private boolean hasStraySpaces;
+  private boolean hasShortYears;
   private long errors;
   private long firstErrorLine;
 
@@ -108,9 +109,13 @@ final class TextColumn {
     if (standard != null) {
       return standard;
     }
+    if (cells.lacksOrderFor(text)) {
+      throw ColumnSurvey.openOrder(records.line(), name, text);
+    }
     standard = cells.standard(text, cell.syntax());
-    if (standard == null && basis == Basis.STATED && Cells.isSerial(text)) {
-      standard = cells.standardOfSerial(text);
+    if (standard == null && basis == Basis.STATED) {
+      standard = cells.standardOfStatedDate(text);
+      hasShortYears |= Cells.hasShortYear(text);
     }
     if (standard == null) {
       throw TextSource.misfit(records.place(), name, text, cells.type());
@@ -161,6 +166,11 @@ final class TextColumn {
       notes.add(
           "In '%s', spreadsheet errors were read as no value: %d, the first on line %d."
               .formatted(name, errors, firstErrorLine));
+    }
+    if (hasShortYears) {
+      notes.add(
+          "In '%s', years of two digits were read as %d to %d."
+              .formatted(name, Cells.FIRST_SHORT_YEAR, Cells.FIRST_SHORT_YEAR + 99));
     }
     if (hasStraySpaces) {
       notes.add("In '%s', spaces around values were dropped.".formatted(name));

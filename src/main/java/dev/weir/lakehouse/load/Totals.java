@@ -8,10 +8,12 @@ import dev.weir.tool.Refusal;
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
@@ -28,17 +30,19 @@ final class Totals {
       Pattern.compile(
           "(?iU)\\b(sub-?)?(totals?|totaa?le?n?|totaux|totalt|sum|summ[ae]|som(me|ma)?|suma|all"
               + "|overall|razem|yhteensä|итого|всего)\\b|gesamt|summe\\b|[合小总總][计計]|합계");
-  private static final Pattern PLAIN_LABEL = Pattern.compile("(?i)(grand )?totals?:?");
-  private static final int SHORTEST_LABEL = "total".length();
-  private static final int LONGEST_LABEL = "grand totals:".length();
 
   /// How far the sum of rounded amounts may be from their rounded sum.
   private static final double ROUNDING = 1e-3;
 
   private static final double NOISE = 1e-11;
+
+  /// A mean is shown with few decimals.
+  private static final double ROUNDING_OF_MEAN = 5e-3;
+
   private static final int SURE_DIGITS = 5;
   private static final int GLANCE = 20;
   private static final int MOST_LEVELS = 64;
+  private static final int MOST_NESTED = 6;
   private static final int LINES_NAMED = 8;
 
   /// The numbers of some rows in one column.
@@ -59,12 +63,18 @@ final class Totals {
 
     /// Amounts that cancel often repeat their running sum, but never exceed every addend.
     boolean explains(double number) {
-      return addends > 1 && Math.abs(number) > largest && isNear(number, value, NOISE);
+      return addends > 1 && Math.abs(number) > largest && isSame(number, value);
+    }
+
+    /// As with two sales of one article, and then a sale of two.
+    boolean hasEqualAddends() {
+      return isSame(largest * addends, Math.abs(value));
     }
   }
 
   private static final class Column {
     final Sum all = new Sum();
+    final Headings headings = new Headings();
 
     /// What `all` was at the latest totals, for a total of several subtotals.
     final Deque<Double> marks = new ArrayDeque<>();
@@ -78,8 +88,13 @@ final class Totals {
     double faintSum;
     double first = Double.NaN;
     double current;
+
     long numbers;
     long words;
+
+    boolean isNearMean() {
+      return numbers > 1 && isNear(current, all.value / numbers, ROUNDING_OF_MEAN);
+    }
 
     boolean isNearSum() {
       return isNear(current, run.value, ROUNDING)
@@ -92,16 +107,13 @@ final class Totals {
   private final List<DecimalMark> marks;
   private final SortedSet<Long> sure = new TreeSet<>();
   private final SortedSet<Long> faint = new TreeSet<>();
-  private final List<Long> footnotes = new ArrayList<>();
+  private final Footer footer = new Footer();
   private Column[] columns = {};
   private int faintDigits;
   private long rows;
-  private long firstLine;
   private long latestLine;
-  private long labelLine;
-  private long labels;
+  private boolean startsDated;
   private boolean followsTotal;
-  private boolean isInFooter;
 
   Totals(boolean suggestsDecimalComma) {
     List<DecimalMark> all = List.of(DecimalMark.POINT, DecimalMark.COMMA);
@@ -121,19 +133,26 @@ final class Totals {
     }
     latestLine = row.line();
     followsTotal = isCandidate && judge(row);
+    footer.see(row, followsTotal, this::hasMean);
     if (!followsTotal) {
       add(row);
     }
-    followFooter(row);
+  }
+
+  private boolean hasMean() {
+    return Arrays.stream(columns).anyMatch(Column::isNearMean);
   }
 
   private void add(Lines row) {
-    firstLine = rows++ == 0 ? row.line() : firstLine;
+    if (rows++ == 0) {
+      startsDated = isDated(row);
+    }
     for (int index = 0; index < row.size(); index++) {
       Column column = columns[index];
       if (!Double.isNaN(column.current)) {
         column.first = rows == 1 ? column.current : column.first;
         column.numbers++;
+        column.headings.see(column.current, row.line());
         column.all.add(column.current);
         column.run.add(column.current);
         column.steady.add(column.current);
@@ -143,35 +162,15 @@ final class Totals {
     }
   }
 
-  /// A last row that is called "Total" is one whatever its numbers, which may be averages.
-  private void followFooter(Lines row) {
-    boolean isLabelled = startsWithPlainLabel(row);
-    if (isLabelled) {
-      labels++;
-      labelLine = row.line();
-    }
-    if (isLabelled || followsTotal) {
-      isInFooter = true;
-      footnotes.clear();
-    } else if (isInFooter) {
-      isInFooter =
-          columns.length > 1 && row.texts().stream().filter(text -> !text.isBlank()).count() == 1;
-      footnotes.add(row.line());
-    }
-  }
-
-  private static boolean startsWithPlainLabel(Lines row) {
-    for (int index = 0; index < row.size(); index++) {
-      Cell cell = row.cell(index);
-      if (!cell.isBlank()) {
-        char initial = (char) (cell.chars()[cell.start()] | ' ');
-        return (initial == 't' || initial == 'g' || initial == ' ')
-            && cell.length() >= SHORTEST_LABEL
-            && cell.length() <= LONGEST_LABEL + 1
-            && PLAIN_LABEL.matcher(cell.text().strip()).matches();
-      }
-    }
-    return false;
+  /// A row with a date of its own is mostly an event, and amounts from one list of prices often add
+  /// up to each other.
+  private static boolean isDated(Lines row) {
+    return row.texts().stream()
+        .flatMap(
+            text ->
+                Arrays.stream(Reading.DateOrder.values())
+                    .map(order -> Stamp.parse(text.strip(), order)))
+        .anyMatch(Objects::nonNull);
   }
 
   /// Returns whether the row is, or may be, a total, and then starts the next run.
@@ -183,6 +182,7 @@ final class Totals {
     int exact = 0;
     int others = 0;
     boolean spansFaint = false;
+    boolean isMultiple = true;
     int digits = 0;
     for (int index = 0; index < columns.length; index++) {
       Column column = columns[index];
@@ -194,6 +194,7 @@ final class Totals {
       } else if (isSum(column)) {
         exact++;
         spansFaint |= column.steady.explains(number) && !column.run.explains(number);
+        isMultiple &= column.run.explains(number) && column.run.hasEqualAddends();
         digits += digits(number);
       } else if (isThirdOfCount(column)) {
         others++;
@@ -203,6 +204,9 @@ final class Totals {
       } else if (number != 0) {
         others++;
       }
+    }
+    if (digits > 1 && !hasWord && !hasGap && (isMultiple || isDated(row))) {
+      digits = 1;
     }
     boolean isRepeat = near > 0 && (hasGap || !sure.isEmpty()) && near >= others;
     boolean isSure =
@@ -228,6 +232,7 @@ final class Totals {
         column.steady = new Sum();
       } else if (!Double.isNaN(column.current)) {
         column.faintSum += column.current;
+        column.headings.see(column.current, row.line());
         column.steady.add(column.current);
       }
     }
@@ -240,11 +245,11 @@ final class Totals {
         && (column.run.explains(number)
             || column.steady.explains(number)
             || column.all.explains(number)
-            || (column.faintSum != 0 && isNear(number, column.all.value + column.faintSum, NOISE))
+            || (column.faintSum != 0 && isSame(number, column.all.value + column.faintSum))
             || (followsTotal
                 && column.marks.stream()
                     .skip(2)
-                    .anyMatch(mark -> isNear(number, column.all.value - mark, NOISE))));
+                    .anyMatch(mark -> isSame(number, column.all.value - mark))));
   }
 
   /// Row numbers start 1, 2, 3.
@@ -256,7 +261,11 @@ final class Totals {
     return Math.abs(number - sum) < share * Math.abs(sum);
   }
 
-  private static int digits(double number) {
+  static boolean isSame(double number, double sum) {
+    return isNear(number, sum, NOISE);
+  }
+
+  static int digits(double number) {
     return new BigDecimal(number).round(new MathContext(12)).stripTrailingZeros().precision();
   }
 
@@ -286,29 +295,32 @@ final class Totals {
   }
 
   /// After the last row.
-  SortedSet<Long> lines() {
+  private SortedSet<Long> lines() {
     SortedSet<Long> lines = new TreeSet<>(sure);
     if (faintDigits >= SURE_DIGITS && sure.size() + faint.size() > 1) {
       lines.addAll(faint);
     }
-    if (isInFooter && labels == 1 && labelLine == latestTotal()) {
-      lines.add(labelLine);
-    }
-    int digitsOnTop =
-        Arrays.stream(columns)
-            .filter(column -> column.all.addends > 2)
-            .filter(column -> isNear(2 * column.first, column.all.value, NOISE))
-            .mapToInt(column -> digits(column.first))
-            .sum();
-    if (digitsOnTop >= SURE_DIGITS - 1) {
-      lines.add(firstLine);
-    }
+    lines.addAll(footer.labelled());
+    lines.addAll(headings());
     return lines;
   }
 
-  private long latestTotal() {
-    return Math.max(
-        labelLine, Math.max(sure.isEmpty() ? 0 : sure.last(), faint.isEmpty() ? 0 : faint.last()));
+  /// The totals that stand above their rows.
+  private List<Long> headings() {
+    Map<List<Long>, Integer> digits = new LinkedHashMap<>();
+    for (Column column : columns) {
+      Headings found = column.headings;
+      digits.merge(
+          found.lines(footer), found.endsIn(footer) ? SURE_DIGITS : found.digits(), Integer::sum);
+    }
+    return digits.entrySet().stream()
+        .filter(
+            found ->
+                found.getKey().size() > (startsDated ? 1 : 0)
+                    && found.getValue() >= SURE_DIGITS - 1)
+        .map(Map.Entry::getKey)
+        .findFirst()
+        .orElse(List.of());
   }
 
   /// With the notes below the last total, and the last row if it may be one.
@@ -317,10 +329,34 @@ final class Totals {
     if (faint.contains(latestLine)) {
       lines.add(latestLine);
     }
-    if (isInFooter && lines.contains(latestTotal())) {
-      lines.addAll(footnotes);
+    lines.addAll(footer.below(lines));
+    if (lines.equals(Set.of(latestLine))) {
+      requireNoHiddenSubtotals();
     }
     return lines;
+  }
+
+  /// Each level of subtotals that was not found counts every amount once more.
+  private void requireNoHiddenSubtotals() {
+    for (Column column : columns) {
+      double above = column.all.value + column.faintSum - column.current;
+      long times = Math.round(above / column.current);
+      if (!followsTotal
+          && times > 1
+          && times <= MOST_NESTED
+          && footer.labelled().contains(latestLine)
+          && isSame(times * column.current, above)
+          && digits(column.current) > 2
+          && times < column.numbers - 1) {
+        throw Refusal.of(
+                INVALID_ARGUMENT,
+                "The rows add up to %d times the total on line %d, so some of them are subtotals.",
+                times,
+                latestLine)
+            .next(
+                "Load the data that the pivot table was made from, or save it without subtotals.");
+      }
+    }
   }
 
   void raise(Consumer<String> notes) {

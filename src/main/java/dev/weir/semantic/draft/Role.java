@@ -27,6 +27,9 @@ enum Role {
   private static final int FEW_VALUES = 50;
   private static final int WIDE_RANGE = 20;
 
+  /// A count that never passes this describes a thing, as its doors or bedrooms do.
+  private static final int MOST_FEATURES = 16;
+
   boolean isMeasure() {
     return this == AMOUNT || this == STATE || this == LEVEL || this == COORDINATE;
   }
@@ -65,7 +68,7 @@ enum Role {
     if (role != AMOUNT) {
       return role;
     }
-    if (isFraction(column) || isPerPiece(table, column)) {
+    if (isFraction(column) || isPerPiece(table, column) || isPerHead(table, column)) {
       return LEVEL;
     }
     return words.hasAny(Vocabulary.STATE) || table.subject().hasAny(Vocabulary.STATE)
@@ -108,8 +111,14 @@ enum Role {
         || Vocabulary.LABEL.has(thing)) {
       return Optional.of(UNCLEAR);
     }
+    boolean isFeature =
+        column.isWhole()
+            && column.isWithin(0, MOST_FEATURES)
+            && !Vocabulary.TALLY.has(thing)
+            && !Vocabulary.AMOUNT.has(thing)
+            && !thing.equals("point");
     return Optional.of(
-        (Vocabulary.LEVEL.has(thing) && !thing.equals("point")) || thing.equals("year")
+        isFeature || (Vocabulary.LEVEL.has(thing) && !thing.equals("point")) || thing.equals("year")
             ? LEVEL
             : AMOUNT);
   }
@@ -173,6 +182,13 @@ enum Role {
     return column.isWhole()
         ? column.words().last().equals("discount") && column.isWithin(0, 100)
         : column.isWithin(-1, 1);
+  }
+
+  /// `income` beside `age` or `population`.
+  private static boolean isPerHead(Profile table, Column column) {
+    return column.words().hasAny(Vocabulary.PER_HEAD)
+        && !column.words().hasAny(Vocabulary.TOTAL)
+        && table.columns().stream().anyMatch(other -> other.words().hasAny(Vocabulary.TRAIT));
   }
 
   /// `unit_cost`, a cost in a list of products, or `cost` beside `total_cost`.

@@ -32,7 +32,7 @@ enum Vocabulary {
   LEVEL(
       """
       price msrp age temperature temp humidity pressure speed velocity height width depth size elevation altitude
-      offset density length mass time point star bmi ph gpa prijs preis prix precio leeftijd alter edad\
+      offset density length mass time point star horsepower displacement mpg bmi ph gpa prijs preis prix precio leeftijd alter edad\
       """),
   /// Makes an amount even of a price.
   TOTAL("total sum ext extended subtotal totaal gesamt"),
@@ -46,6 +46,17 @@ enum Vocabulary {
   /// Makes an amount of whatever follows it, as `sales` and `cost` do not in `sales_rep` and
   /// `cost_center`.
   QUANTIFIER("amount amt quantity qty count cnt units total sum net gross aantal anzahl"),
+  /// Things that add up even where each row has only a few, unlike doors or cylinders.
+  TALLY(
+      "passenger guest visitor adult night hour day minute item piece order ticket visit view click"
+          + " call goal error return"),
+
+  /// An amount in a ledger or a shipment, and a level in a table that has a [#TRAIT].
+  PER_HEAD("income weight"),
+
+  /// Describes a person, a people or a specimen, rather than an event.
+  TRAIT("age gender sex population pop expectancy education species horsepower cylinders"),
+
   /// What is there at one time, rather than what happened in a period.
   STATE("balance bal stock inventory hand headcount population snapshot saldo voorraad bestand"),
   /// These say that a number is a quantity, where no other word says what it is.

@@ -108,6 +108,25 @@ class SeedTest {
   }
 
   @Test
+  void totalsAndSerialDatesAreRefusedUntilTheSeedSaysWhatTheyAre() throws Exception {
+    project.write("seeds/sales.csv", "shop,sold\na,10\nb,25\nTotal,35\n");
+    assertThatThrownBy(project::load)
+        .hasMessageContainingAll("seeds/sales.csv", "Line 4", "totals: skip")
+        .hasMessageNotContaining("--");
+    assertThat(project.write("seeds/sales.yml", "totals: skip").lines("sales"))
+        .containsExactly("a|10", "b|25");
+    assertThat(project.write("seeds/sales.yml", "totals: keep").lines("sales")).hasSize(3);
+    assertThatThrownBy(() -> project.write("seeds/sales.yml", "totals: drop").load())
+        .hasMessageContainingAll("skip", "keep");
+
+    project.write("seeds/sales.yml", "{}").write("seeds/sales.csv", "date\n45323\n");
+    assertThatThrownBy(project::load).hasMessageContainingAll("45323", "cast_column_types");
+    project.write(
+        "seeds/sales.yml", "cast_column_types: true\ncolumns: [{name: date, type: date}]");
+    assertThat(project.lines("sales")).containsExactly("2024-02-01");
+  }
+
+  @Test
   void anEditedSeedReplacesTheOneInTheWorker() throws Exception {
     assertThat(project.write("seeds/one.csv", "n\n1\n").lines("one")).containsExactly("1");
     assertThat(project.write("seeds/one.csv", "n\n2\n").lines("one")).containsExactly("2");

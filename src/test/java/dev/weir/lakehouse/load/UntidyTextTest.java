@@ -58,8 +58,10 @@ class UntidyTextTest {
           12% ~ 15                         | string         | 12% ~ 15                       | holds '15'
           12 kg ~ 3 kg                     | string         | 12 kg ~ 3 kg                   | carry 'kg'
           1 ~ #DIV/0! ~ 5                  | long           | 1 ~ null ~ 5                   | first on line 3
-          1/2/24 ~ 13/2/24                 | string         | 1/2/24 ~ 13/2/24               | four digits
-          45323 ~ 45335                    | long           | 45323 ~ 45335                  | 'day=date'
+          1/2/24 ~ 13/2/24                 | string         | 1/2/24 ~ 13/2/24               | 'day=date'
+          $1.50 ~ $- ~ $ -                 | decimal(18, 2) | 1.50 ~ 0.00 ~ 0.00             | is in $
+          ₹1,23,456.50 ~ ₹12,345           | decimal(18, 2) | 123456.50 ~ 12345.00           | is in ₹
+          ¥1,200 ~ ¥35                     | long           | 1200 ~ 35                      | is in ¥
           `Ann\u00A0~Le\u0301e ~Lée`       | string         | Ann ~ Lée ~ Lée                | spaces around
           """)
   void aColumnIsReadOrItsNoteSaysWhyNot(String cells, String type, String values, String note)
@@ -93,6 +95,7 @@ class UntidyTextTest {
       strings = {
         "sep=;~name;city;land~Ann;Oslo;NO",
         "Customers~~name,city,land~Ann,Oslo,NO",
+        "Account:;Giro~~From:;May~To:;June~~name;city;land;;~Ann;Oslo;NO;;",
         "Exported by,Bob,~Filter,none,~,,~name,city,land~Ann,Oslo,NO",
         "\"name\n\",city\u00A0,land~ Ann ,Oslo,NO"
       })
@@ -113,6 +116,12 @@ class UntidyTextTest {
           r,k,n~N,a,5~N Total,,5~S,b,2~S,c,7~S Total,,9~Grand Total,,14           | Lines 3, 6, 7 | 3
           k,n~World,1375~a,1000~b,300~c,75                                        | Line 2      | 3
           k;n~a;1.000,50 €~b;2,25 €~Zusammen;1.002,75 €~Quelle: wir;              | Line 4      | 2
+          k,n~North,1550.5~a,1000.25~b,550.25~South,730~c,700~d,30~Grand Total,2280.5 | Lines 2, 5, 8 | 4
+          k,n~North,1550~a,1025~b,525~East,12~e,12~South,731~c,700~d,31           | Lines 2, 5, 7 | 5
+          k,n~North,30~a,10~b,20~South,5~c,5~Grand Total,35                       | Lines 2, 5, 7 | 3
+          k,n~a,10.5~b,20.25~c,7~Total,37.75~Average,12.58~Count,3                | Line 5      | 3
+          k;n~a;10,50~b;20,25~c;7,00~Gemiddelde;12,58                             | Line 5      | 3
+          k;n~a;10,50~b;20,25~Gesamt:;99,00                                       | Line 4      | 2
           k,n,mean~a,100.4,1~b,200.4,3~All shops,300.9,2.1                        | Line 4      | 2
           """)
   void totalsAreRefusedWhateverTheyAreCalled(String text, String lines, int rows) throws Exception {
@@ -121,6 +130,38 @@ class UntidyTextTest {
     assertThat(read(text, Reading.of(Map.of(), Map.of("totals", "SKIP")))).hasSize(1 + rows);
     assertThat(read(text, Reading.of(Map.of(), Map.of("totals", "KEEP"))))
         .hasSameSizeAs(text.split("~"));
+  }
+
+  @Test
+  void nestedSubtotalsAboveTheirGroupsAreNeverLeftIn() {
+    String pivot =
+        "k,n~Europe,1550~North,1550~a,1025~b,525~Asia,731~South,731~c,700~d,31~Grand Total,2281";
+    assertThatThrownBy(() -> read(pivot, Reading.of(Map.of(), Map.of("totals", "SKIP"))))
+        .hasMessageContainingAll("3 times", "line 10", "pivot");
+  }
+
+  @Test
+  void numbersInAColumnOfDatesNeedAType() throws Exception {
+    assertThatThrownBy(() -> read("Order date,n~45323,1~45335,7", Reading.INFERRED))
+        .hasMessageContainingAll("Line 2", "'Order date=date'", "'Order date=long'");
+    assertThat(read("date~45323", Reading.withTypes(Map.of("date", "long")))).endsWith("45323");
+    assertThat(read("date_key,sales_to_date,cost_per_day~45323,45323,45323", Reading.INFERRED))
+        .hasSize(2);
+  }
+
+  @Test
+  void aStatedTypeReadsShortDatesButNeverGuessesTheirOrder() throws Exception {
+    Map<String, String> types = Map.of("d", "date");
+    assertThat(read("d~01.02.24~31.12.99", Reading.of(types, Map.of("date-order", "DMY"))))
+        .containsExactly("d:date", "2024-02-01", "1999-12-31");
+    assertThat(notes).singleElement().asString().contains("1969 to 2068");
+    assertThat(read("k,d~a,20240213~b,1-Feb-24", Reading.withTypes(types)))
+        .endsWith("a|2024-02-13", "b|2024-02-01");
+    for (String open :
+        List.of("k,d~a,1/2/24", "k,d~a,45323~b,01/02/2024", "k,d~b,01/02/2024~a,45323")) {
+      assertThatThrownBy(() -> read(open, Reading.withTypes(types)))
+          .hasMessageContaining("--date-order");
+    }
   }
 
   @Test
@@ -134,6 +175,12 @@ class UntidyTextTest {
       strings = {
         "id,name,n~1,Total SA,5~2,All Saints,7~3,Sum Ltd,9",
         "k,n~a,100.25~b,-100.25~c,5512.17~d,5512.17~e,-11024.34",
+        "k,qty,n~a,1,149.99~b,1,149.99~c,2,299.98~d,1,149.99",
+        "day,n~13/01/2024,149.99~14/01/2024,299.98~15/01/2024,449.97~16/01/2024,5",
+        "day,n~2024-01-01,449.97~2024-01-02,149.99~2024-01-03,99.99~2024-01-04,199.99",
+        "k,n~a,149.99~b,149.99~c,12.25~d,12.25",
+        "rating,n~Good,50~Poor,8~Average,21",
+        "code,name~EU,Europe~Total,Everywhere",
         "k,n~Total revenue,5~Total revenue,5~Total revenue,8"
       })
   void rowsThatOnlyResembleTotalsAreData(String text) throws Exception {

@@ -65,12 +65,13 @@ class DraftTest {
 
   @Test
   void findsTheKeysAndRelationshipsOfTpchAndNoOthers() throws Exception {
+    // At a smaller scale the generator repeats keys of partsupp, so a tenth of the orders is taken.
     double scale = 0.01;
     Distributions words = Distributions.getDefaultDistributions();
     TextPool pool = new TextPool(1 << 20, words);
-    LineItemGenerator lines = new LineItemGenerator(scale, 1, 1, words, () -> pool);
+    LineItemGenerator lines = new LineItemGenerator(scale, 1, 10, words, () -> pool);
     load(TpchTable.LINE_ITEM, lines);
-    load(TpchTable.ORDERS, new OrderGenerator(scale, 1, 1, words, () -> pool));
+    load(TpchTable.ORDERS, new OrderGenerator(scale, 1, 10, words, () -> pool));
     load(TpchTable.CUSTOMER, new CustomerGenerator(scale, 1, 1, words, () -> pool));
     load(TpchTable.PART, new PartGenerator(scale, 1, 1, words, () -> pool));
     load(TpchTable.PART_SUPPLIER, new PartSupplierGenerator(scale, 1, 1, () -> pool));
@@ -387,6 +388,32 @@ class DraftTest {
     assertThat(draft.dimensions())
         .contains("year", "zip", "flight")
         .doesNotContain("phone", "lat", "amount");
+  }
+
+  @Test
+  void sumsNothingThatDescribesOneThingOrOneHead() throws Exception {
+    owner.load(
+        "traits.cars",
+        "name,cylinders,doors,horsepower,weight_lbs",
+        30,
+        id -> row("car " + id, 2 + upTo(6), 1 + upTo(4), 50 + upTo(150), 1500 + upTo(3000)));
+    owner.load(
+        "traits.lands",
+        "land,income,population",
+        30,
+        id -> row("land " + id, upTo(90_000), upTo(9_000_000)));
+    owner.load(
+        "traits.rides",
+        "ride,passengers,fees,net_income",
+        30,
+        id -> row("ride " + id, upTo(4), upTo(3), upTo(90)));
+
+    Drafted draft = owner.draft("traits");
+
+    assertThat(draft.under("SUM"))
+        .containsExactly("population", "passengers", "fees", "net_income");
+    assertThat(draft.under("AVG")).contains("cylinders", "weight_lbs", "income");
+    assertThat(draft.dimensions()).contains("cylinders", "doors");
   }
 
   @Test
