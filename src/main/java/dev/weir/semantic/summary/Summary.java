@@ -3,6 +3,8 @@ package dev.weir.semantic.summary;
 import dev.weir.semantic.expression.Expression;
 import dev.weir.semantic.expression.Expression.Aggregate;
 import dev.weir.semantic.expression.Expression.Stored;
+import dev.weir.semantic.expression.Scalar;
+import dev.weir.semantic.expression.ValueType;
 import dev.weir.semantic.plan.Plan;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -33,6 +35,9 @@ public record Summary(
     List<Expression> conditions) {
   /// What a query calls it. No dataset can have this name.
   public static final String NAME = "the summary";
+
+  private static final Set<Scalar> TELLING_APART =
+      Set.of(Scalar.APPEND, Scalar.CONCAT, Scalar.ATAN2, Scalar.POWER);
 
   /// Whether the aggregate of a whole can be put together from those of its parts.
   public static boolean isDivisible(Aggregate aggregate) {
@@ -82,13 +87,26 @@ public record Summary(
 
   /// The expression with the summary's columns wherever they can stand.
   public Expression express(Expression expression) {
+    if (sources(expression).isEmpty()) {
+      // A constant may have to be one, as the unit of a date's sum does.
+      return expression;
+    }
     for (int index = 0; index < keys.size(); index++) {
       Optional<Expression> found = keys.get(index).express(expression, column("d", index));
       if (found.isPresent()) {
         return found.get();
       }
     }
-    return expression.withChildren(this::express);
+    return tellsEqualsApart(expression) ? expression : expression.withChildren(this::express);
+  }
+
+  /// One group holds the rows of both -0.0 and 0.0, under either.
+  private static boolean tellsEqualsApart(Expression expression) {
+    return switch (expression) {
+      case Expression.Cast cast -> cast.type().kind() == ValueType.Kind.TEXT;
+      case Expression.Apply apply -> TELLING_APART.contains(apply.function());
+      default -> false;
+    };
   }
 
   /// Whether the expression follows from the keys.
