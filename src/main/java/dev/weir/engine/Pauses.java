@@ -21,6 +21,9 @@ public final class Pauses {
   private static final Duration LONGEST_PAUSE = Duration.ofSeconds(10);
   private static final int MOST_WAITING = 16;
 
+  /// A chore that waits for a server may not notice its interruption.
+  private static final Duration TIME_TO_STOP = Duration.ofSeconds(1);
+
   /// Chores may run this long in one go, and after that for a quarter of the time.
   private static final Duration ALLOWANCE = Duration.ofSeconds(30);
 
@@ -38,6 +41,7 @@ public final class Pauses {
   private @Nullable Thread runner;
   private boolean isWorking;
   private boolean wasStopped;
+  private long stopsBy;
   private boolean isClosed;
   private int calls;
   private long quietSince = System.nanoTime();
@@ -65,7 +69,8 @@ public final class Pauses {
     return waiting.isEmpty() && !isWorking;
   }
 
-  /// Returns once no chore runs, with what must be run when the call no longer needs a worker.
+  /// Returns once no chore runs, or one has had its time to stop. What it gives must be run when
+  /// the call no longer needs a worker.
   synchronized Runnable makeWay() throws InterruptedException {
     if (Thread.currentThread().equals(runner)) {
       return () -> {};
@@ -73,8 +78,8 @@ public final class Pauses {
     calls++;
     try {
       stopChore();
-      while (isWorking) {
-        wait();
+      while (isWorking && stopsBy - System.nanoTime() > 0) {
+        TimeUnit.NANOSECONDS.timedWait(this, stopsBy - System.nanoTime());
       }
     } catch (InterruptedException e) {
       leave();
@@ -95,6 +100,7 @@ public final class Pauses {
   private void stopChore() {
     if (isWorking && !wasStopped) {
       wasStopped = true;
+      stopsBy = System.nanoTime() + TIME_TO_STOP.toNanos();
       requireNonNull(runner).interrupt();
     }
   }
@@ -161,7 +167,7 @@ public final class Pauses {
       stopping = runner;
     }
     if (stopping != null) {
-      Uninterruptibles.joinUninterruptibly(stopping, Duration.ofSeconds(1));
+      Uninterruptibles.joinUninterruptibly(stopping, TIME_TO_STOP);
     }
   }
 }
