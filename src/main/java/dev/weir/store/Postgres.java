@@ -19,6 +19,9 @@ import java.util.regex.Pattern;
 record Postgres(ServerAddress address) implements Backend {
   private static final Pattern NUMBERED = Pattern.compile("\\?(\\d+)");
 
+  /// A column's letters change case by its own collation, but a parameter's by the server's locale.
+  private static final Pattern LOWERED = Pattern.compile("lower\\(\\?\\)");
+
   /// A process that hangs while it is its turn must not hold up the others for good.
   private static final String SESSION =
       """
@@ -88,7 +91,8 @@ record Postgres(ServerAddress address) implements Backend {
     List<Integer> order =
         numbers.results().map(number -> Integer.parseInt(number.group(1)) - 1).toList();
     return new Translated(
-        numbers.replaceAll("?"), Optional.of(order).filter(_ -> !order.isEmpty()));
+        LOWERED.matcher(numbers.replaceAll("?")).replaceAll("lower(CAST(? AS TEXT) COLLATE \"C\")"),
+        Optional.of(order).filter(_ -> !order.isEmpty()));
   }
 
   @Override

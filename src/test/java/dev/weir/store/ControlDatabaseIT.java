@@ -111,6 +111,23 @@ class ControlDatabaseIT {
     }
   }
 
+  @Test
+  void onlyAsciiLettersChangeTheirCaseWhateverTheServersLocale() throws Exception {
+    String uri = DatabaseServer.controlDatabase(folder).replaceFirst("/postgres\\?.*", "/accents");
+    DatabaseServer.shared().execute("CREATE DATABASE accents TEMPLATE template0 LOCALE 'C.UTF-8'");
+    try (TestWeir weir = new TestWeir(folder, Map.of("control_database", uri))) {
+      Store store = weir.weir().store();
+      store.write(control -> control.update("UPDATE teams SET description = 'École'"));
+
+      for (String parameter : List.of("?", "?1")) {
+        String query = "SELECT name FROM teams WHERE lower(description) = lower(" + parameter + ")";
+        List<String> found =
+            store.read(control -> control.list(row -> row.getString(1), query, "ÉCOLE"));
+        assertThat(found).containsExactly("default");
+      }
+    }
+  }
+
   private Finished weir(Object... arguments) {
     return WeirProcess.runHere(
         Stream.concat(Stream.of(arguments), Stream.of("-w", folder)).toArray());
