@@ -31,7 +31,7 @@ final class Relations {
 
     boolean isCrowded = installed.size() > MOST_INSTALLED;
     for (long serial : List.copyOf(installed.keySet())) {
-      if (!needed.contains(serial) && (isCrowded || !space.holds(serial))) {
+      if (!needed.contains(serial) && (isCrowded || !space.holdings().holds(serial))) {
         session.execute(requireNonNull(installed.remove(serial)));
       }
     }

@@ -92,7 +92,7 @@ final class Runner {
       return result;
     } catch (QueryFailure failure) {
       // Another call may have replaced or evicted an input while this one waited for its slot.
-      if (!inputs.entries().stream().allMatch(entry -> space.holds(entry.serial()))) {
+      if (!inputs.entries().stream().allMatch(entry -> space.holdings().holds(entry.serial()))) {
         return over(query, work, attemptsLeft - 1);
       }
       throw SqlErrors.failed(failure, inputs.entries(), requireNonNull(space.folder().getParent()));

@@ -11,10 +11,7 @@ import dev.weir.store.Store;
 import dev.weir.table.Rows;
 import dev.weir.table.Table;
 import dev.weir.tool.Call;
-import dev.weir.tool.CommonCode;
-import dev.weir.tool.Refusal;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
@@ -64,18 +61,20 @@ public final class Scratch {
   /// Keeps all the rows of `query`, of which `result` has the first. Unless those are all, the
   /// query is kept instead, and is run only if the handle is used. So it must read fixed files, and
   /// no clock. Among replicas it is run at once, as it names this one's copies of the files.
-  public String keep(
-      Call call, Result result, Sandbox sandbox, Supplier<Sql> query, Origin origin) {
+  public String keep(Call call, Result result, Sandbox sandbox, Supplier<Sql> query, Origin origin)
+      throws IOException, InterruptedException {
     return keepPending(call, result, sandbox, () -> new Pending.Local(query.get()), origin);
   }
 
   /// The same, where another engine gives `all` the rows, to the call that uses the handle.
-  public String keep(Call call, Result result, Function<Call, RowStream> all, Origin origin) {
+  public String keep(Call call, Result result, Function<Call, RowStream> all, Origin origin)
+      throws IOException, InterruptedException {
     return keepPending(call, result, Sandbox.EMPTY, () -> new Pending.Remote(all), origin);
   }
 
   private String keepPending(
-      Call call, Result result, Sandbox sandbox, Supplier<Pending> all, Origin origin) {
+      Call call, Result result, Sandbox sandbox, Supplier<Pending> all, Origin origin)
+      throws IOException, InterruptedException {
     call.tally().gave(result.rows().rowCount());
     if (Results.fitsMemory(result)) {
       return add(call, new Content.Held(result.rows()), origin);
@@ -83,16 +82,9 @@ public final class Scratch {
     String handle =
         add(call, new Content.Planned(sandbox, all.get(), result.rows().columns()), origin);
     Runner runner = runner(call, SqlAdditions.NONE);
-    try {
-      return runner.space().isShared()
-          ? runner.over(runner.wholeOf(handle), (_, _) -> handle)
-          : handle;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    } catch (InterruptedException _) {
-      Thread.currentThread().interrupt();
-      throw Refusal.of(CommonCode.CANCELLED, "The call was cancelled.");
-    }
+    return runner.space().isShared()
+        ? runner.over(runner.wholeOf(handle), (_, _) -> handle)
+        : handle;
   }
 
   /// Keeps a table, and gives the answer that shows its head.

@@ -81,6 +81,19 @@ record SharedEntries(Shelf shelf, Caller caller, Duration life) {
 
   /// A copy of the item, in `file` if it needs one. Empty if it has just been replaced or removed.
   Optional<Entry> fetch(Shelf.Item item, Path file) throws IOException {
+    try {
+      return copy(item, file);
+    } catch (IOException | RuntimeException e) {
+      Files.deleteIfExists(file);
+      // Its file is deleted with it, perhaps while that is being read.
+      if (shelf.use(item.key(), life).equals(Optional.of(item))) {
+        throw e;
+      }
+      return Optional.empty();
+    }
+  }
+
+  private Optional<Entry> copy(Shelf.Item item, Path file) throws IOException {
     Optional<InputStream> opened = shelf.open(item);
     if (opened.isEmpty()) {
       return Optional.empty();
@@ -113,9 +126,6 @@ record SharedEntries(Shelf shelf, Caller caller, Duration life) {
                   shelf.inherited(description.grants(), caller),
                   description.notAdditive(),
                   description.units())));
-    } catch (IOException | RuntimeException e) {
-      Files.deleteIfExists(file);
-      throw e;
     }
   }
 

@@ -53,6 +53,11 @@ public final class Shelf {
 
   record Item(Key key, String version, String description) {}
 
+  /// What has a name.
+  private record Holder(String version, boolean hasFile, long expiresAt) {}
+
+  private record Placing(boolean isPlaced, Optional<String> unusedFile) {}
+
   /// A grant that another replica has written.
   private record Inherited(Grant.Written grant, Caller caller, Optional<Grant.Judge> judge)
       implements Grant {
@@ -111,37 +116,56 @@ public final class Shelf {
     if (inRow == null) {
       files.put(item.version(), content);
     }
-    List<String> replaced = new ArrayList<>();
+    Placing placing =
+        store.writeAside(control -> place(control, item, inRow, bytes, life, ifTaken));
+    tidy(placing.unusedFile().stream().toList(), item.key().caller(), inRow == null);
+    return placing.isPlaced();
+  }
+
+  /// The row is changed where it stands. Were it deleted and made anew, a call that waited for it
+  /// would find the name free.
+  private Placing place(
+      Transaction control,
+      Item item,
+      byte @Nullable [] inRow,
+      long bytes,
+      Duration life,
+      Statement.IfTaken ifTaken) {
     Key key = item.key();
-    int added =
-        store.writeAside(
-            control -> {
-              long until = ifTaken == Statement.IfTaken.REPLACE ? Long.MAX_VALUE : clock.millis();
-              replaced.addAll(
-                  delete(
-                      control,
-                      NAMED + " AND expires_at <= ?",
-                      key.kind().label(),
-                      key.name(),
-                      key.caller(),
-                      until));
-              return control.update(
-                  "INSERT INTO scratch_items VALUES (?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO"
-                      + " NOTHING",
-                  key.caller(),
-                  key.kind().label(),
-                  key.name(),
-                  item.version(),
-                  item.description(),
-                  inRow,
-                  bytes,
-                  clock.instant().plus(life).toEpochMilli());
-            });
-    if (added == 0 && inRow == null) {
-      replaced.add(item.version());
+    @Nullable Object[] cells = {
+      key.caller(),
+      key.kind().label(),
+      key.name(),
+      item.version(),
+      item.description(),
+      inRow,
+      bytes,
+      clock.instant().plus(life).toEpochMilli()
+    };
+    Holder holder =
+        control
+            .first(
+                row -> new Holder(row.getString(1), row.getBoolean(2), row.getLong(3)),
+                """
+                INSERT INTO scratch_items VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+                ON CONFLICT (kind, name, caller_id) DO UPDATE SET version = scratch_items.version
+                RETURNING version, content IS NULL, expires_at
+                """,
+                cells)
+            .orElseThrow();
+    if (holder.version().equals(item.version())) {
+      return new Placing(true, Optional.empty());
     }
-    tidy(replaced, key.caller(), inRow == null);
-    return added > 0;
+    if (ifTaken != Statement.IfTaken.REPLACE && holder.expiresAt() > clock.millis()) {
+      return new Placing(false, Optional.of(item.version()).filter(_ -> inRow == null));
+    }
+    control.update(
+        """
+        UPDATE scratch_items SET version = ?4, description = ?5, content = ?6, bytes = ?7, expires_at = ?8
+        WHERE caller_id = ?1 AND kind = ?2 AND name = ?3
+        """,
+        cells);
+    return new Placing(true, Optional.of(holder.version()).filter(_ -> holder.hasFile()));
   }
 
   /// The item, which lasts for `life` from now on.

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.weir.engine.Guard;
 import dev.weir.engine.Result;
 import dev.weir.engine.Sql;
+import dev.weir.store.Ids;
 import dev.weir.table.Table;
 import dev.weir.table.Value;
 import dev.weir.tool.Call;
@@ -19,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
 /// Replaces each call of a [TableSource] in a query by a hidden scratch table that holds its rows.
@@ -28,7 +28,6 @@ final class SourceCalls {
   private static final String MARK = "#";
 
   private static final int MOST_CALLS = 16;
-  private static final AtomicLong NUMBERS = new AtomicLong();
 
   private final Call call;
   private final Space space;
@@ -76,13 +75,14 @@ final class SourceCalls {
     return warnings;
   }
 
-  /// Leaves the tables made so far to a view, which goes on reading them.
+  /// Leaves the tables made so far to a view, which goes on reading them in any replica.
   void keepTables() {
+    made.forEach(space::put);
     made.clear();
   }
 
   void dropTables() {
-    made.forEach(space::drop);
+    made.forEach(space.holdings()::drop);
   }
 
   private Entry read(TableSource source, List<Tokens> arguments)
@@ -121,10 +121,12 @@ final class SourceCalls {
     }
     Table table =
         source.reader().read(call, new TableSource.Arguments(positional, named), warnings::add);
-    Entry.Name name = Entry.Name.table(source.name() + MARK + NUMBERS.incrementAndGet());
+    Entry.Name name = Entry.Name.table(source.name() + MARK + Ids.next("rows"));
     made.add(
-        space.put(
-            Entry.of(name, new Content.Held(table), new Origin("run_sql", grants, Set.of()))));
+        space
+            .holdings()
+            .hold(
+                Entry.of(name, new Content.Held(table), new Origin("run_sql", grants, Set.of()))));
     return made.getLast();
   }
 

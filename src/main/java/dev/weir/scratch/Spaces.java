@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -50,11 +51,10 @@ final class Spaces {
 
   /// Ends what has expired. If the heap is still too full, whoever holds the most gives way.
   private void sweep() {
-    byCaller.values().forEach(Space::expire);
-    while (byCaller.values().stream().mapToLong(Space::memory).sum() > Quota.SHARED_MEMORY) {
-      byCaller.values().stream()
-          .max(Comparator.comparingLong(Space::memory))
-          .ifPresent(Space::shed);
+    List<Holdings> all = byCaller.values().stream().map(Space::holdings).toList();
+    all.forEach(Holdings::expire);
+    while (all.stream().mapToLong(Holdings::memory).sum() > Quota.SHARED_MEMORY) {
+      all.stream().max(Comparator.comparingLong(Holdings::memory)).ifPresent(Holdings::shed);
     }
   }
 }

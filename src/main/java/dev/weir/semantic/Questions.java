@@ -285,7 +285,8 @@ final class Questions {
       Call call,
       Models.Opened opened,
       AnswerCache.Worked<?> worked,
-      Map<String, String> units) {
+      Map<String, String> units)
+      throws IOException, InterruptedException {
     Grant grant = opened.grant(worked.plan());
     opened.database().requireStill(grant);
     return worked

@@ -5,6 +5,7 @@ import dev.weir.engine.Sql;
 import dev.weir.scratch.Origin;
 import dev.weir.scratch.Scratch;
 import dev.weir.tool.Call;
+import java.io.IOException;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -16,7 +17,7 @@ public record Ran(Result result, Keeper keeper, Supplier<Sql> shown, List<String
   /// Gives a handle to all the plan's rows.
   @FunctionalInterface
   public interface Keeper {
-    String keep(Scratch scratch, Call call, Origin origin);
+    String keep(Scratch scratch, Call call, Origin origin) throws IOException, InterruptedException;
   }
 
   public Ran warning(List<String> more) {
