@@ -3,8 +3,16 @@ package dev.weir.semantic;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.weir.access.AccessLevel;
+import dev.weir.access.Role;
+import dev.weir.access.Teams;
+import dev.weir.access.Users;
+import dev.weir.cli.Door;
 import dev.weir.semantic.duckdb.Shortcuts;
+import dev.weir.store.Store;
+import dev.weir.testing.Agent;
 import dev.weir.testing.TestWeir;
+import dev.weir.tool.Caller;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -12,6 +20,7 @@ import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -118,15 +127,89 @@ class ShortcutCornersTest {
   void anAnswerIsTheSameBeforeAndAfterItsRollUpsAreBuilt(String question) {
     JsonNode expected = rows(plain, question);
     assertThat(rows(quick, question)).isEqualTo(expected);
-    await().atMost(Duration.ofMinutes(2)).until(quick.weir().engine().pauses()::isDone);
-    long before = quick.weir().shortcuts().taken(Shortcuts.Kind.ROLLUPS);
+    rest();
+    long before = rolledUp();
     assertThat(rows(quick, question)).isEqualTo(expected);
-    assertThat(quick.weir().shortcuts().taken(Shortcuts.Kind.ROLLUPS)).isGreaterThan(before);
+    assertThat(rolledUp()).isGreaterThan(before);
+  }
+
+  @Test
+  void aShareGetsItsOwnRowsFromTheOwnersRollUpsAndTheOwnerAllOfThem() {
+    Store store = quick.weir().store();
+    String team = new Teams(store).create("partners", "").id();
+    Caller ben =
+        new Users(store)
+            .add(
+                new Users.NewUser(
+                    "ben", List.of(new Teams.Seat(team, Role.READER)), AccessLevel.MEMBER, false));
+    quick
+        .owner()
+        .ask(
+            "create_share",
+            """
+            {database: %s, name: 'from-a', recipient_team: %s, governed_only: true, dimensions: ['TARGET.name'],
+             objects: [{kind: 'semantic-model', namespace: ['retail'], name: 'm'}],
+             row_filters: [{field: 'ORIGIN.name', op: '=', value: 'a'}]}
+            """,
+            shop.database(),
+            team);
+    String question = "metrics: ['moves'], dimensions: [{field: 'TARGET.name'}]";
+    JsonNode all = rows(plain, question);
+    JsonNode permitted =
+        rows(plain, question + ", filters: [{field: 'ORIGIN.name', op: '=', value: 'a'}]");
+    Agent recipient = quick.agent(ben, Door.HTTP);
+
+    for (int round = 0; round < 2; round++) {
+      assertThat(rows(recipient, question)).isEqualTo(permitted).isNotEqualTo(all);
+      rest();
+      assertThat(rows(quick, question)).isEqualTo(all);
+    }
+    long before = rolledUp();
+    assertThat(rows(recipient, question)).isEqualTo(permitted);
+    assertThat(rolledUp()).isGreaterThan(before);
+  }
+
+  @Test
+  void anotherModelOfTheSameTablesKeepsItsOwnJoins() throws Exception {
+    shop.publish(
+        Shop.model(
+                """
+                datasets: %s, metrics: %s, relationships: [
+                  {name: 'leaves', from: 'MOVE', to: 'ORIGIN', from_columns: ['target'], to_columns: ['id']}]
+                """,
+                List.of(
+                    Shop.dataset("MOVE", "moves", List.of(), "units"),
+                    Shop.dataset("ORIGIN", "places", List.of("id"), "name")),
+                Shop.formulas("moves = COUNT(MOVE.origin)"))
+            .put("name", "swapped"));
+    String question = "metrics: ['moves'], dimensions: [{field: 'ORIGIN.name'}]";
+    JsonNode byOrigin = rows(quick, question);
+    rest();
+    long before = rolledUp();
+
+    assertThat(
+            quick
+                .owner()
+                .ask("query_semantic_model", shop.in("model: 'swapped', " + question))
+                .path("rows"))
+        .isEqualTo(rows(plain, question.replace("ORIGIN", "TARGET")))
+        .isNotEqualTo(byOrigin);
+    assertThat(rolledUp()).isGreaterThan(before);
+  }
+
+  private static void rest() {
+    await().atMost(Duration.ofMinutes(2)).until(quick.weir().engine().pauses()::isDone);
+  }
+
+  private static long rolledUp() {
+    return quick.weir().shortcuts().taken(Shortcuts.Kind.ROLLUPS);
   }
 
   private static JsonNode rows(TestWeir weir, String question) {
-    return weir.owner()
-        .ask("query_semantic_model", shop.in("model: 'm', " + question))
-        .required("rows");
+    return rows(weir.owner(), question);
+  }
+
+  private static JsonNode rows(Agent agent, String question) {
+    return agent.ask("query_semantic_model", shop.in("model: 'm', " + question)).required("rows");
   }
 }
