@@ -1,9 +1,8 @@
 package dev.weir.store;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.weir.engine.ServerAddress;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
@@ -54,8 +53,7 @@ record Postgres(ServerAddress address) implements Backend {
             "tcpKeepAlive",
             "true"));
     options.putAll(address.options());
-    Connection connection =
-        requireNonNull(new org.postgresql.Driver().connect(address.url(), options));
+    Connection connection = DriverManager.getConnection(address.url(), options);
     try (java.sql.Statement statement = connection.createStatement()) {
       statement.execute(SESSION);
       connection.setAutoCommit(false);
