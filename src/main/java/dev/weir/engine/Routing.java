@@ -1,6 +1,5 @@
 package dev.weir.engine;
 
-import com.google.common.base.Suppliers;
 import dev.weir.config.Setting;
 import dev.weir.config.Settings;
 import dev.weir.engine.trino.Trino;
@@ -13,9 +12,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /// Which databases run on Trino. Nothing of Trino is loaded until a query goes there.
 public final class Routing {
@@ -62,7 +61,7 @@ public final class Routing {
 
   private final Map<String, Route> routes = new HashMap<>();
   private final Settings settings;
-  private final Supplier<Trino> trino = Suppliers.memoize(this::connect);
+  private @Nullable Trino trino;
 
   Routing(Settings settings) {
     this.settings = settings;
@@ -97,8 +96,11 @@ public final class Routing {
   }
 
   /// Only for a database that has a route.
-  public Trino trino() {
-    return trino.get();
+  public synchronized Trino trino() {
+    if (trino == null) {
+      trino = connect();
+    }
+    return trino;
   }
 
   private Trino connect() {

@@ -2,7 +2,6 @@ package dev.weir.semantic;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.base.Suppliers;
 import dev.weir.engine.Engine;
 import dev.weir.engine.Routing;
 import dev.weir.engine.trino.TrinoCode;
@@ -23,10 +22,10 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.iceberg.expressions.Expressions;
+import org.jspecify.annotations.Nullable;
 
 /// Runs each plan on the engine that its database and its size call for.
 final class Runners {
@@ -34,7 +33,7 @@ final class Runners {
 
   private final Engine engine;
   private final DuckDbRunner duckDb;
-  private final Supplier<TrinoRunner> trino = Suppliers.memoize(this::connect);
+  private @Nullable TrinoRunner trino;
 
   Runners(Engine engine, DuckDbRunner duckDb) {
     this.engine = engine;
@@ -74,7 +73,7 @@ final class Runners {
       return onDuckDb.run();
     }
     String catalog = route.get().catalog();
-    Attempt onTrino = () -> trino.get().run(call, catalog, plan, sought, mostRows);
+    Attempt onTrino = () -> trino().run(call, catalog, plan, sought, mostRows);
     if (route.get().isAlways()) {
       return onTrino.run();
     }
@@ -89,7 +88,7 @@ final class Runners {
           List<Planned.Sought> large = requireNonNull(isLarge.get(true));
           return large.isEmpty()
               ? ran
-              : ran.warning(trino.get().warnings(call, catalog, large, ran.result().rows()));
+              : ran.warning(trino().warnings(call, catalog, large, ran.result().rows()));
         };
     // Files on S3 that would not fit the cache are refused before any is fetched.
     return mostlyOnDuckDb.runUnless(CommonCode.TOO_LARGE, onTrino);
@@ -120,8 +119,12 @@ final class Runners {
     }
   }
 
-  private TrinoRunner connect() {
-    return new TrinoRunner(engine.routing().trino(), duckDb.meanings());
+  /// Made on first use, so that a workspace without Trino loads none of its classes.
+  private synchronized TrinoRunner trino() {
+    if (trino == null) {
+      trino = new TrinoRunner(engine.routing().trino(), duckDb.meanings());
+    }
+    return trino;
   }
 
   private void requireWithinLimit(Plan plan, Database database) {
