@@ -84,7 +84,6 @@ class TrinoIT {
       born > '2024-01-01' AND n IN ('7', 8) AND word <> 'x'
       CASE WHEN n > 1 THEN NULL END
       CONCAT(SQRT(n) IS NULL, LN(n) IS NULL, DATEDIFF(millisecond, born, seen), SUBSTRING(word, -9, 5))
-
       """;
 
   private static final String AGGREGATE_TRAPS =
