@@ -136,9 +136,9 @@ public final class BrowserSessions {
     return store.read(
         control ->
             control.first(
-                row -> new Caller.User(row.getString(1), row.getString(2)),
+                Keys::readHolder,
                 """
-                SELECT users.id, users.name FROM browser_sessions AS browser
+                SELECT users.id, users.name, api_keys.expires_at FROM browser_sessions AS browser
                 JOIN users ON users.id = caller_id LEFT JOIN api_keys ON api_keys.id = key_id
                 WHERE browser.sha256 = ? AND sealed_tokens IS NULL AND browser.expires_at > ?
                   AND (api_keys.expires_at IS NULL OR api_keys.expires_at > ?)

@@ -30,7 +30,7 @@ public record Keyring(Accounts accounts) {
   /// Adds a user, and returns their key.
   public String welcome(Caller caller, String name, Teams.Seat seat) {
     accounts.rights().requirePlatformAdmin(caller);
-    Keys.requireLasting(caller);
+    Keys.requireLasting(caller, Optional.empty());
     return accounts
         .keys()
         .create(

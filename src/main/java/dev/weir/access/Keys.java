@@ -6,9 +6,12 @@ import dev.weir.store.Transaction;
 import dev.weir.tool.Caller;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 
@@ -63,7 +66,6 @@ public final class Keys {
 
   /// Returns the key, which cannot be had again.
   public String create(Caller.User user, Style style, String title, Optional<Long> minutes) {
-    requireLasting(user);
     if (title.length() > LONGEST_TITLE || title.chars().anyMatch(Character::isISOControl)) {
       throw Refusal.of(
           CommonCode.INVALID_ARGUMENT,
@@ -72,6 +74,7 @@ public final class Keys {
     }
     long now = clock.millis();
     Optional<Long> end = minutes.map(given -> now + lifetime(given).toMillis());
+    requireLasting(user, end.map(Instant::ofEpochMilli));
     String secret = style.prefix + Secrets.random(SECRET_BYTES);
     store.write(
         database -> {
@@ -95,9 +98,9 @@ public final class Keys {
     return store.read(
         database ->
             database.first(
-                row -> new Caller.User(row.getString(1), row.getString(2)),
-                "SELECT users.id, name FROM api_keys JOIN users ON users.id = user_id WHERE sha256"
-                    + " = ? AND (expires_at IS NULL OR expires_at > ?)",
+                Keys::readHolder,
+                "SELECT users.id, name, expires_at FROM api_keys JOIN users ON users.id = user_id"
+                    + " WHERE sha256 = ? AND (expires_at IS NULL OR expires_at > ?)",
                 Secrets.hash(secret),
                 clock.millis()));
   }
@@ -127,12 +130,30 @@ public final class Keys {
     }
   }
 
-  static void requireLasting(Caller maker) {
+  /// From a user's id and name, and their key's `expires_at`.
+  static Caller readHolder(ResultSet row) throws SQLException {
+    return new Caller.User(row.getString(1), row.getString(2), Optional.empty(), expiry(row, 3));
+  }
+
+  private static Optional<Instant> expiry(ResultSet row, int column) throws SQLException {
+    return Optional.of(row.getLong(column)).filter(end -> end != 0).map(Instant::ofEpochMilli);
+  }
+
+  /// What the maker came with must last until `end`, the new key's.
+  static void requireLasting(Caller maker, Optional<Instant> end) {
     if (Caller.Token.of(maker).isPresent()) {
       throw Refusal.of(
               CommonCode.FORBIDDEN,
               "A key would outlast your account at the issuer, so its token cannot make one.")
           .next("Ask Weir's operator for a key.");
+    }
+    if (maker instanceof Caller.User user
+        && user.keyExpires().filter(end.orElse(Instant.MAX)::isAfter).isPresent()) {
+      throw Refusal.of(
+              CommonCode.FORBIDDEN,
+              "You signed in with a key that expires at %s, and a new key may not outlast it.",
+              user.keyExpires().orElseThrow().truncatedTo(ChronoUnit.SECONDS))
+          .next("Choose an earlier expiry, or sign in with a password or a lasting key.");
     }
   }
 
@@ -145,7 +166,7 @@ public final class Keys {
                 row.getString(3),
                 row.getString(4),
                 Instant.ofEpochMilli(row.getLong(5)),
-                Optional.of(row.getLong(6)).filter(end -> end != 0).map(Instant::ofEpochMilli));
+                expiry(row, 6));
     return store.read(database -> database.list(key, sql, parameters)).stream()
         .filter(each -> each.expires().orElse(Instant.MAX).isAfter(clock.instant()))
         .toList();

@@ -1,5 +1,6 @@
 package dev.weir.tool;
 
+import java.time.Instant;
 import java.util.Optional;
 
 /// Who is asking. It carries no rights: those are read anew on each call.
@@ -57,9 +58,16 @@ public sealed interface Caller {
   }
 
   /// A person or service that signed in over HTTP.
-  record User(String id, String name, Optional<Token> token) implements Caller {
+  ///
+  /// @param keyExpires when the key that they came with ends, if it does
+  record User(String id, String name, Optional<Token> token, Optional<Instant> keyExpires)
+      implements Caller {
     public User(String id, String name) {
       this(id, name, Optional.empty());
+    }
+
+    public User(String id, String name, Optional<Token> token) {
+      this(id, name, token, Optional.empty());
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.weir.console;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.access.BrowserSessions;
 import dev.weir.access.Keys;
@@ -121,6 +122,33 @@ class ConsoleTest {
     assertThat(lasting.isSignedIn()).isTrue();
     company.pass(BrowserSessions.LIFETIME);
     assertThat(lasting.isSignedIn()).isFalse();
+  }
+
+  @Test
+  void aKeyThatExpiresMakesNoneThatOutlastsIt() {
+    Tab tab = tab();
+    tab.ask(
+        "session/key",
+        "{key: %s}",
+        new Keys(company.weir().store(), company::now)
+            .create(
+                user(administrator()),
+                Keys.Style.WEIR,
+                "",
+                Optional.of(Duration.ofDays(2).toMinutes())));
+
+    assertThat(tab.status("account/create_key", "{title: 'lasting'}")).isEqualTo(403);
+    assertThat(tab.status("account/create_key", "{title: 'longer', days: 3}")).isEqualTo(403);
+    assertThat(
+            tab.status(
+                "account/add_user", "{name: 'heir', team: %s, role: 'admin'}", Company.OWNERS))
+        .isEqualTo(403);
+    String shorter =
+        tab.ask("account/create_key", "{title: 'shorter', days: 1}").path("key").asString();
+
+    Keys keys = new Keys(company.weir().store(), company::now);
+    Caller.User holder = (Caller.User) keys.holder(shorter).orElseThrow();
+    assertThatThrownBy(() -> keys.create(holder)).hasMessageContaining("outlast");
   }
 
   @Test
