@@ -30,9 +30,16 @@ public final class FirstAdministrator {
     this.clock = clock;
   }
 
-  /// A secret that lasts an hour. Empty if there is an administrator.
+  /// Whether the workspace has one.
+  public boolean exists() {
+    return store.read(FirstAdministrator::existsIn);
+  }
+
+  /// A secret that lasts an hour. Empty once there are users, as others may then read the log.
   public Optional<String> invite() {
-    if (store.read(FirstAdministrator::exists)) {
+    if (store
+        .read(control -> control.first(row -> row.getString(1), "SELECT id FROM users LIMIT 1"))
+        .isPresent()) {
       return Optional.empty();
     }
     String secret = Secrets.random(INVITATION_BYTES);
@@ -61,7 +68,7 @@ public final class FirstAdministrator {
     PasswordHash hash = PasswordHash.of(password);
     store.write(
         control -> {
-          if (exists(control)) {
+          if (existsIn(control)) {
             throw spent();
           }
           Caller.User user =
@@ -84,7 +91,7 @@ public final class FirstAdministrator {
         .anyMatch(each -> each.hash().equals(hash) && clock.millis() < each.end());
   }
 
-  private static boolean exists(Transaction control) {
+  private static boolean existsIn(Transaction control) {
     return control
         .first(row -> row.getString(1), "SELECT id FROM users WHERE is_platform_admin")
         .isPresent();
@@ -92,7 +99,6 @@ public final class FirstAdministrator {
 
   private static Refusal spent() {
     return Refusal.of(CommonCode.FORBIDDEN, "This link has been used, or has expired.")
-        .next(
-            "Sign in. If there is no administrator yet, start 'weir serve' again for a new link.");
+        .next("Sign in. If there is no user yet, start 'weir serve' again for a new link.");
   }
 }

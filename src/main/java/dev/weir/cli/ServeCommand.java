@@ -59,15 +59,19 @@ final class ServeCommand extends WeirCommand {
 
   /// With an issuer, its role makes administrators.
   private void invite(Weir weir) {
-    weir.firstAdministrator()
-        .invite()
-        .ifPresent(
-            invitation ->
-                err()
-                    .printf(
-                        "There is no administrator yet. To become the first, open this link within"
-                            + " an hour. It works once.%n  %s%n",
-                        Console.welcome(weir.address(), invitation)));
+    Optional<String> invitation = weir.firstAdministrator().invite();
+    if (invitation.isPresent()) {
+      err()
+          .printf(
+              "There is no administrator yet. To become the first, open this link within an hour."
+                  + " It works once.%n  %s%n",
+              Console.welcome(weir.address(), invitation.get()));
+    } else if (!weir.firstAdministrator().exists()) {
+      err()
+          .println(
+              "There is no administrator. To make one, run 'weir user add NAME --role admin"
+                  + " --platform-admin', then 'weir user password NAME'.");
+    }
   }
 
   private void announce(Datasets datasets, HttpDoor door) {

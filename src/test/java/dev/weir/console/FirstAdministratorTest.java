@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.access.FirstAdministrator;
 import dev.weir.access.Passwords;
+import dev.weir.access.Role;
 import dev.weir.access.Users;
 import dev.weir.cli.DoorWiring;
 import dev.weir.http.HttpDoor;
 import dev.weir.store.Store;
+import dev.weir.testing.Agent;
 import dev.weir.testing.Company;
 import dev.weir.testing.TestWeir;
 import dev.weir.tool.Caller;
@@ -47,6 +49,14 @@ class FirstAdministratorTest {
       Store store = company.weir().store();
       new Passwords(store, company::now).set(new Users(store).named("ada"), "another");
       assertThat(tab.isSignedIn()).isFalse();
+    }
+  }
+
+  @Test
+  void aWorkspaceThatHasUsersGetsNoLink() {
+    try (TestWeir weir = new TestWeir(folder, Map.of())) {
+      Agent _ = weir.user("ana", Role.READER);
+      assertThat(weir.weir().firstAdministrator().invite()).isEmpty();
     }
   }
 
