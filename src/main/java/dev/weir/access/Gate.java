@@ -2,6 +2,7 @@ package dev.weir.access;
 
 import static dev.weir.tool.CommonCode.FORBIDDEN;
 import static dev.weir.tool.CommonCode.INVALID_ARGUMENT;
+import static dev.weir.tool.CommonCode.NOT_FOUND;
 
 import dev.weir.config.Settings;
 import dev.weir.config.Workspace;
@@ -81,6 +82,12 @@ public final class Gate {
   /// The top of the readable tree.
   public Location.Local tree() {
     Path top = requireTree();
+    if (!Files.isDirectory(top)) {
+      throw Refusal.of(NOT_FOUND, "The folder that this server may read does not exist.")
+          .next(
+              "The operator names it with %s. A relative path starts at the workspace.",
+              GateSettings.TREE.flag());
+    }
     return admit(top, top.toString());
   }
 

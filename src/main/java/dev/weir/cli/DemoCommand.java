@@ -65,6 +65,10 @@ final class DemoCommand extends WeirCommand {
         .printf(
             "For another client: %s connect claude-desktop|cursor|vscode|codex -w %s%n",
             server.getFirst(), folder);
+    out()
+        .printf(
+            "To see it in a browser: %s serve -w %s --allow-path data%n",
+            server.getFirst(), folder);
   }
 
   private static void claim(Path folder) throws IOException {

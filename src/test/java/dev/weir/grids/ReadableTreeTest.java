@@ -100,6 +100,14 @@ class ReadableTreeTest {
   }
 
   @Test
+  void aTreeThatIsMissingIsBlamedOnItsSetting() {
+    try (TestWeir astray = new TestWeir(folder, Map.of("allow_path", "absent"))) {
+      assertThat(astray.owner().refusal("list_files", "{}"))
+          .contains("--allow-path", "starts at the workspace");
+    }
+  }
+
+  @Test
   void onlyWhatCanBeReadIsListed() {
     assertThat(weir.owner().ask("list_files", "{}").findValuesAsString("path"))
         .containsExactly("grid.zarr", "in.tif", "maps/a.tif");
