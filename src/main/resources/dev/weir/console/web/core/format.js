@@ -1,8 +1,9 @@
 // Numbers, times and names as people read them.
 
-const MOMENT = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "medium" });
+const MOMENT = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "long" });
 const DAY = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium" });
 
+/** In the reader's zone, which it names, as the cells beside it are in UTC. */
 export const moment = (time) => MOMENT.format(new Date(time));
 
 export const day = (time) => DAY.format(new Date(time));
@@ -32,5 +33,8 @@ export function size(bytes) {
 export const words = (name) => name.replaceAll("_", " ");
 
 export const sentence = (name) => words(name).replace(/^./, (first) => first.toUpperCase());
+
+/** A drafted metric has the unit "unknown", which beside its name reads as if its value were. */
+export const knownUnit = (unit) => unit !== "unknown" && unit;
 
 export const dotted = ({ namespace, name }) => [...namespace, name].join(".");

@@ -1,7 +1,7 @@
 // The controls with which a question is put together.
 
 import { h } from "../core/dom.js";
-import { words } from "../core/format.js";
+import { knownUnit, words } from "../core/format.js";
 import { dimensionsFor, fieldOf } from "../core/model.js";
 import { tools } from "../core/tools.js";
 import { checkbox, field, group, iconButton, refill, select } from "./fields.js";
@@ -55,7 +55,8 @@ function metricsGroup({ model, question: { metrics }, change }) {
   const boxes = model.metrics.map(({ name, unit, summary }) => {
     const checked = metrics.includes(name);
     const onchange = () => change({ metrics: checked ? without(metrics, name) : [...metrics, name] });
-    return checkbox(words(name), { name: "metric", value: name, title: summary, checked, onchange }, unit);
+    const attributes = { name: "metric", value: name, title: summary, checked, onchange };
+    return checkbox(words(name), attributes, knownUnit(unit));
   });
   return group("Metrics", h("div.choices", boxes));
 }
@@ -113,9 +114,10 @@ function orderField({ question: { metrics, dimensions, largest }, change }) {
 
 function clause(subject, remove, beside, below) {
   const label = labelOf(subject);
+  const breakable = label.split(/(?<=[._])/).map((part) => [part, h("wbr")]);
   return h(
     "div.clause",
-    h("div.row", h("span", label), beside, iconButton("close", `Remove ${label}`, remove)),
+    h("div.row", h("span", breakable), beside, iconButton("close", `Remove ${label}`, remove)),
     below,
   );
 }

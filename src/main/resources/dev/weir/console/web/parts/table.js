@@ -2,7 +2,7 @@
 
 import { ExactNumber } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { grouped } from "../core/format.js";
+import { grouped, knownUnit } from "../core/format.js";
 
 const NUMERAL = /^-?\d+(\.\d+)?(e[+-]?\d+)?$/i;
 
@@ -33,7 +33,7 @@ export function actionColumn(buttons) {
 export function rowsTable(columns, rows) {
   const element = table(
     columns.map(({ label, unit, isAmount }, index) => ({
-      title: [label, unit && h("small", unit)],
+      title: [label, knownUnit(unit) && h("small", unit)],
       isNumeric: isNumeric(rows, index),
       cell: (row) => value(row[index], isAmount),
     })),
