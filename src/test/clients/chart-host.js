@@ -74,6 +74,7 @@ async function look(browser, name, { before, arguments: chosen, width = 720 }) {
   }
   seen.text = await view.locator('#chart').textContent();
   seen.bars = await view.locator('.chart-bar').evaluateAll((bars) => bars.map((bar) => bar.getBBox().width));
+  seen.strokes = await view.locator('.chart-line').evaluateAll((lines) => lines.map((line) => line.getAttribute('d').split('M').length - 1));
   seen.areas = await view.locator('.chart-area').count();
   if (!result.isError) {
     await view.locator('.chart-plot').press('ArrowRight');

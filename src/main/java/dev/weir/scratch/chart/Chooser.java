@@ -3,7 +3,6 @@ package dev.weir.scratch.chart;
 import static dev.weir.tool.CommonCode.INVALID_ARGUMENT;
 
 import dev.weir.scratch.chart.Field.Scale;
-import dev.weir.table.Value;
 import dev.weir.tool.Refusal;
 import dev.weir.tool.Spelling;
 import java.util.ArrayList;
@@ -77,17 +76,17 @@ final class Chooser {
         .orElse(Kind.BAR);
   }
 
-  /// Whole numbers that are no measure, such as years, are an order to follow.
+  /// Whole numbers that are no measure are an order to follow, such as years, or else names.
   private Kind kindAlong(Field x) {
     return switch (x.scale()) {
       case TIME -> Kind.LINE;
       case CATEGORY, GEOMETRY -> Kind.BAR;
-      case NUMBER ->
-          x.unit().isEmpty()
-                  && x.values().stream().allMatch(Value.Int.class::isInstance)
-                  && Field.firstRepeat(List.of(x)).isEmpty()
-              ? Kind.LINE
-              : Kind.SCATTER;
+      case NUMBER -> {
+        if (!x.isWholeWithoutUnit() || Field.firstRepeat(List.of(x)).isPresent()) {
+          yield Kind.SCATTER;
+        }
+        yield x.isCode() ? Kind.BAR : Kind.LINE;
+      }
     };
   }
 
@@ -145,9 +144,7 @@ final class Chooser {
   /// A second measure may tell rows apart by chance.
   private static boolean couldName(Field field) {
     return !field.is(Scale.NUMBER)
-        || (field.unit().isEmpty()
-            && field.values().stream().allMatch(Value.Int.class::isInstance)
-            && field.distinctCount() < field.values().size());
+        || (field.isWholeWithoutUnit() && field.distinctCount() < field.values().size());
   }
 
   private List<Field> withGivenSeries(Field x) {

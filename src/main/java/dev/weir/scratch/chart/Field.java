@@ -21,6 +21,11 @@ record Field(String name, Scale scale, Optional<String> unit, List<Value> values
   private static final Pattern NUMERIC =
       Pattern.compile("U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|FLOAT|DOUBLE|DECIMAL\\([\\d,]+\\)");
   private static final Pattern TEMPORAL = Pattern.compile("DATE|TIMESTAMP[A-Z_ ]*");
+  private static final Pattern CODE_NAME =
+      Pattern.compile("(?i:(.*[._ ])?(id|key|code|account))|.*[a-z](Id|ID)");
+
+  /// A browser cannot tell neighbouring whole numbers apart from here on.
+  private static final double LEAST_INEXACT = 0x1p53;
 
   enum Scale {
     NUMBER,
@@ -61,6 +66,19 @@ record Field(String name, Scale scale, Optional<String> unit, List<Value> values
 
   boolean isNamed(Set<String> names) {
     return names.contains(name.toLowerCase(Locale.ROOT));
+  }
+
+  /// An empty cell does not make the others a measure.
+  boolean isWholeWithoutUnit() {
+    return unit.isEmpty()
+        && values.stream().allMatch(value -> value instanceof Value.Int || value.isNull());
+  }
+
+  /// Whether its numbers name things, so that nothing lies between two of them.
+  boolean isCode() {
+    return CODE_NAME.matcher(name).matches()
+        || IntStream.range(0, values.size())
+            .anyMatch(row -> Math.abs(number(row)) >= LEAST_INEXACT);
   }
 
   boolean varies() {

@@ -60,13 +60,14 @@ function resize(svg, width, height) {
 function legend(box, { keys, series, shades }) {
   if (shades) {
     const ramp = box.append('svg').attr('aria-hidden', true);
-    const [length, left] = [160, widthOf([roughly(shades.low)]) + 9];
+    const [low, high] = [shades.low, shades.high].map((end) => roughly(end, shades.high - shades.low));
+    const [length, left] = [160, widthOf([low]) + 9];
     const valueAt = d3.scaleLinear([0, length - 4], [shades.low, shades.high]);
     for (const x of d3.range(0, length, 4)) {
       ramp.append('path').attr('class', 'chart-cells').attr('d', `M${left + x},3h4v10h-4Z`).style('fill', shades.color(valueAt(x)));
     }
-    write(ramp, roughly(shades.low), 0, 8, 'start');
-    write(ramp, roughly(shades.high), left + length + 6, 8, 'start');
+    write(ramp, low, 0, 8, 'start');
+    write(ramp, high, left + length + 6, 8, 'start');
     if (shades.parts) write(ramp, '0', left + 2 + valueAt.invert(0), 22, 'middle');
     resize(ramp, left + length, shades.parts ? 30 : 16);
   } else if (keys.length > 1) {

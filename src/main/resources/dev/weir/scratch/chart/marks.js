@@ -23,12 +23,16 @@ function positionOf(axis, value) {
   return axis.scale === 'time' ? Date.parse(/T[^Z]*$/.test(value) ? `${value}Z` : value) : Number(value);
 }
 
+function notationFor(size, otherwise = 'standard') {
+  return size >= 1e15 || (size > 0 && size < 1e-4) ? 'scientific' : otherwise;
+}
+
 function numberTicks(scale, count, areWhole) {
   const values = scale.ticks(count).filter((value) => !areWhole || Number.isInteger(value));
   const largest = d3.max(values, Math.abs);
   const areYears = areWhole && values.every((value) => value > 1000 && value < 3000);
   const format = new Intl.NumberFormat('en', {
-    notation: largest >= 1e15 || (largest > 0 && largest < 1e-4) ? 'scientific' : largest >= 1e5 ? 'compact' : 'standard',
+    notation: notationFor(largest, largest >= 1e5 ? 'compact' : 'standard'),
     maximumSignificantDigits: 12,
     useGrouping: !areYears,
   });
@@ -103,16 +107,25 @@ function dots(svg, places, radius, color) {
   return svg.append('path').attr('d', path).attr('stroke-linecap', 'round').attr('stroke-width', 2 * radius).style('stroke', color);
 }
 
+// How far apart two points of a line may lie. Among periods or categories, any further means that one has no row.
+function reachOf({ keys: [axis], points }, x) {
+  const arePeriods = axis.scale === 'time'
+    && (/:[a-z]+$/.test(axis.column) || points.every((point) => +d3.utcMonth(point.x) === point.x));
+  return arePeriods || axis.scale === 'category' ? 1.5 * leastStep(points.map((point) => x(point.x))) : Infinity;
+}
+
 function line(svg, chart) {
   const [low, high] = d3.extent(chart.valued, (point) => point.value);
   const { height, x, at } = plane(svg, chart, low > 0 && low < high / 2 ? [0] : []);
   const hasValue = (point) => point !== undefined && point.value !== null;
+  const reach = reachOf(chart, x);
   for (const { color, points } of chart.series) {
-    const ordered = d3.sort(points, (point) => x(point.x));
+    const ordered = d3.sort(points, (point) => x(point.x))
+      .flatMap((point, index, all) => (index > 0 && x(point.x) - x(all[index - 1].x) > reach ? [undefined, point] : [point]));
     const path = d3.line((point) => at(point)[0], (point) => at(point)[1]).defined(hasValue).digits(1);
     svg.append('path').attr('class', 'chart-line').attr('d', path(ordered)).style('stroke', color);
     const isAlone = (index) => !hasValue(ordered[index - 1]) && !hasValue(ordered[index + 1]);
-    const dotted = ordered.filter((point, index) => hasValue(point) && (ordered.length <= 36 || isAlone(index)));
+    const dotted = ordered.filter((point, index) => hasValue(point) && (points.length <= 36 || isAlone(index)));
     dots(svg, dotted.map(at), 3, color);
   }
   return { height, at };
@@ -155,9 +168,12 @@ function bar(svg, { points, valued, series, width }) {
   return { height: bottom, at, distance: (place, pointer) => Math.abs(place[1] - pointer[1]) };
 }
 
-function roughly(number) {
-  const digits = Math.abs(number) >= 1000 ? { maximumFractionDigits: 0 } : { maximumSignificantDigits: 4 };
-  return number.toLocaleString('en', digits);
+// Four digits, all the whole ones that a double holds, and as many more as show a difference of `spread`.
+function roughly(number, spread) {
+  const size = Math.abs(number);
+  const digitsOf = (value) => Math.floor(Math.log10(value)) + 1;
+  const digits = Math.max(4, size < 1e15 ? digitsOf(size) : 0, spread > 0 ? digitsOf(size / spread) + 1 : 0);
+  return number.toLocaleString('en', { notation: notationFor(size), maximumSignificantDigits: Math.min(15, digits) });
 }
 
 // One hue for values of one sign, and two that part at zero otherwise.
@@ -186,10 +202,12 @@ function ringsPath(rings, x, y) {
   return rings.map((ring) => `M${corners(ring).join('L')}Z`).join('');
 }
 
-// Half the least distance between two cells.
+function leastStep(positions) {
+  return d3.min(d3.pairs(d3.sort(new Set(positions))), ([a, b]) => b - a) ?? 1;
+}
+
 function halfStep(axis, positions) {
-  if (axis.scale === 'category') return 0;
-  return (d3.min(d3.pairs(d3.sort(new Set(positions))), ([a, b]) => b - a) ?? 1) / 2;
+  return axis.scale === 'category' ? 0 : leastStep(positions) / 2;
 }
 
 function heatmap(svg, { keys, points, valued, shades, width, overlay }) {

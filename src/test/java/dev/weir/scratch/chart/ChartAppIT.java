@@ -98,6 +98,18 @@ class ChartAppIT {
             "SELECT TIMESTAMP '2025-01-01' + to_minutes(i) AS time, sin(i / 900) AS level FROM"
                 + " range(50000) t(i)",
             "{}"));
+    charts.set(
+        "gaps",
+        chart(
+            "SELECT (DATE '2025-01-01' + to_months(m))::DATE AS month, m * m AS orders FROM"
+                + " range(8) t(m) WHERE m <> 4",
+            "{}"));
+    charts.set("vast", chart("FROM (VALUES ('a', 9007199254740993), ('b', 1)) t(k, bytes)", "{}"));
+    charts.set(
+        "level",
+        chart(
+            "FROM (VALUES ('a', 'c', 1013.1), ('b', 'c', 1013.4)) t(k, l, pressure)",
+            "{kind: 'heatmap'}"));
     charts.set("refused", chart("FROM (VALUES ('a', 1.5), ('a', 2.5)) t(k, v)", "{kind: 'bar'}"));
 
     try (TestWeir weir = new TestWeir(folder, Map.of("port", "0"));
@@ -167,6 +179,19 @@ class ChartAppIT {
     assertThat(seen.at("/line/text").asString()).contains("Jan 2024");
     assertThat(seen.at("/choropleth/tip").asString()).isEqualTo("area: Area 00\nchange (%): -3.5");
     assertThat(seen.at("/choropleth/areas").asInt()).isEqualTo(32);
+  }
+
+  @Test
+  void aLineBreaksAtAPeriodThatHasNoRow() {
+    assertThat(seen.at("/gaps/strokes")).hasToString("[2]");
+    assertThat(seen.at("/line/strokes")).hasToString("[1,2,1]");
+    assertThat(seen.at("/large/strokes")).hasToString("[1]");
+  }
+
+  @Test
+  void roundedFiguresInventNoDigitAndTellALegendsEndsApart() {
+    assertThat(seen.at("/vast/text").asString()).contains("9.007E15").doesNotContain("992");
+    assertThat(seen.at("/level/text").asString()).contains("1,013.1", "1,013.4");
   }
 
   @Test

@@ -145,6 +145,9 @@ class ShowChartTest {
       textBlock =
           """
           SELECT 2020 + i AS year, i * 1.5 AS v FROM range(3) t(i)                | line    | [year]
+          SELECT i AS store_id, i * 1.5 AS v FROM range(3) t(i)                   | bar     | [store_id]
+          SELECT 9007199254740993 + i AS card, i * 1.5 AS v FROM range(3) t(i)    | bar     | [card]
+          SELECT nullif(2020 + i, 2020) AS year, i * 1.5 AS v FROM range(3) t(i)  | line    | [year]
           SELECT i / 2 AS width, i * i AS area FROM range(3) t(i)                 | scatter | [width]
           SELECT DATE '2025-01-01' AS day, concat('k', i) AS k, i AS v FROM range(3) t(i) | bar     | [k]
           """)
