@@ -112,7 +112,11 @@ public final class Pauses {
       try {
         chore.run();
         isFinished = true;
-      } catch (IOException | InterruptedException | RuntimeException e) {
+      } catch (IOException
+          | InterruptedException
+          | RuntimeException
+          | StackOverflowError
+          | OutOfMemoryError e) {
         LOG.debug("A chore ended early", e);
       } finally {
         end(chore, isFinished, start);

@@ -13,6 +13,7 @@ import dev.weir.semantic.sql.Ran;
 import dev.weir.tool.Caller;
 import dev.weir.tool.Json;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -24,6 +25,10 @@ import java.util.function.Supplier;
 /// it.
 final class AnswerCache<A> {
   private static final long MOST_BYTES = 32L << 20;
+
+  /// An entry also keeps its tables' metadata, which is not weighed.
+  private static final Duration UNUSED_LIFE = Duration.ofHours(1);
+
   private static final int BYTES_BESIDE_ROWS = 8 << 10;
 
   /// A plan that has been run, and the answer that lacks only what differs from call to call.
@@ -52,6 +57,7 @@ final class AnswerCache<A> {
           () ->
               Caffeine.newBuilder()
                   .maximumWeight(MOST_BYTES)
+                  .expireAfterAccess(UNUSED_LIFE)
                   .weigher((Key key, Entry<A> entry) -> entry.bytes() + key.request().length())
                   .build());
 
@@ -78,7 +84,11 @@ final class AnswerCache<A> {
       return entry.worked();
     }
     Worked<A> worked = work.run();
-    entries.get().put(key, new Entry<>(worked, context.tables().versions(), context.clock()));
+    // The rest of a long answer is read later, when an outside catalog's credentials may have
+    // ended.
+    if (!opened.database().isAttached() || !worked.ran().result().hasMore()) {
+      entries.get().put(key, new Entry<>(worked, context.tables().versions(), context.clock()));
+    }
     return worked;
   }
 }

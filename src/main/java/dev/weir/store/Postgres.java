@@ -124,9 +124,9 @@ record Postgres(ServerAddress address) implements Backend {
   }
 
   /// By the classes of SQLSTATE: connection exceptions, a server that is shutting down or starting,
-  /// and one with too many connections.
+  /// one with too many connections, and a turn that does not come.
   @Override
   public boolean isUnreachable(SQLException failure) {
-    return String.valueOf(failure.getSQLState()).matches("08...|57P0.|53300");
+    return String.valueOf(failure.getSQLState()).matches("08...|57P0.|53300|55P03");
   }
 }

@@ -31,7 +31,8 @@ public record Surroundings(Plan.Side side, List<ValueType.Kind> kinds) {
       try {
         Expression value = side.read(route);
         ValueType.Kind kind = side.typeOf(value).kind();
-        if (kind != ValueType.Kind.OTHER && isPlain(value)) {
+        // A month and 30 days are one group, yet add up differently.
+        if (kind != ValueType.Kind.OTHER && kind != ValueType.Kind.INTERVAL && isPlain(value)) {
           side.groupBy(value);
           kinds.add(kind);
         }
