@@ -43,6 +43,8 @@ public final class HttpTransport {
   private static final ObjectWriter EVENT_WRITER =
       Json.MAPPER.writer().without(StreamWriteFeature.AUTO_CLOSE_TARGET);
 
+  private static final int MOST_DISCARDED_BYTES = 16 << 20;
+
   private final McpService service;
 
   public HttpTransport(McpService service) {
@@ -58,6 +60,8 @@ public final class HttpTransport {
       throws IOException {
     byte[] body = request.getInputStream().readNBytes(McpService.MOST_MESSAGE_BYTES + 1);
     if (body.length > McpService.MOST_MESSAGE_BYTES) {
+      // A client that is cut off while it sends sees a broken pipe, and never the reason.
+      long _ = request.getInputStream().skip(MOST_DISCARDED_BYTES);
       response.sendError(HttpServletResponse.SC_REQUEST_ENTITY_TOO_LARGE, McpService.TOO_LARGE);
       return;
     }

@@ -85,8 +85,7 @@ class ServerProcessTest {
     assertThat(server.errorReader(UTF_8).lines())
         .satisfiesExactly(
             line -> assertThat(line).isEqualTo("The console is at " + endpoint.resolve("/")),
-            line -> assertThat(line).startsWith("There is no administrator yet."),
-            line -> assertThat(line).contains(endpoint.resolve("/#/welcome").toString()));
+            line -> assertThat(line).startsWith("There is no administrator. To make one"));
     assertThat(temp).isEmptyDirectory();
   }
 
