@@ -336,7 +336,8 @@
         <executions>
           <execution>
             <goals><goal>select-jdk-toolchain</goal></goals>
-            <configuration><version>[25,)</version></configuration>
+            <!-- Without a toolchain, java and jlink would come from the PATH, even when Maven runs on 25. -->
+            <configuration><version>[25,)</version><useJdk>Never</useJdk></configuration>
           </execution>
         </executions>
       </plugin>

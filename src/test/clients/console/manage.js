@@ -6,8 +6,8 @@ export default async function (
   { key, hostile },
 ) {
   async function confirm(action) {
-    const asking = await page.locator("dialog").elementHandle();
-    await press(action, page.locator("dialog"));
+    const asking = await page.locator("dialog[open]").last().elementHandle();
+    await press(action, page.locator("dialog[open]").last());
     await asking.waitForElementState("hidden");
   }
 
@@ -41,7 +41,7 @@ export default async function (
   await confirm("Add with a key");
   const brams = await takeSecret();
   await press("Roles", row("bram"));
-  await page.locator("dialog").getByLabel("finance").selectOption("writer");
+  await page.locator("dialog[open]").last().getByLabel("finance").selectOption("writer");
   await confirm("Save");
   await see("finance: writer");
 

@@ -73,8 +73,11 @@ public final class DoorWiring {
         .ifPresent(
             password -> accounts.passwords().ensure(accounts.users().administrator(), password));
     Optional<IssuerTokens> issued = SignInWiring.issuerTokens(weir, clock);
+    // A lambda would load these classes even without an issuer.
     Optional<CodeFlow> codeFlow =
-        issued.map(tokens -> new CodeFlow(tokens, weir.settings(), clock));
+        issued.isEmpty()
+            ? Optional.empty()
+            : Optional.of(new CodeFlow(issued.get(), weir.settings(), clock));
     return new HttpDoor(
         weir.settings(),
         SignInWiring.tokens(weir.settings(), accounts, issued),
