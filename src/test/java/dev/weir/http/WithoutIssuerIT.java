@@ -37,12 +37,13 @@ class WithoutIssuerIT {
       server.waitFor();
     }
 
+    // The console declares CodeFlow.Attempt, a plain record, among its requests.
     assertThat(
-            Pattern.compile("dev\\.weir\\.access\\.oidc\\.(\\w+)")
+            Pattern.compile("dev\\.weir\\.access\\.oidc\\.(CodeFlow\\$Attempt|\\w+)")
                 .matcher(Files.readString(log))
                 .results()
                 .map(found -> found.group(1)))
-        .containsOnly("OidcSettings", "GroupRole");
+        .containsOnly("OidcSettings", "GroupRole", "CodeFlow$Attempt");
     assertThat(Files.readAllLines(log))
         .noneMatch(
             line -> line.contains("java.net.http.") || line.contains("com.nimbusds.jose.jwk."));
