@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/// Stands before a server on loopback, notes what is sent to it, and can cut it off.
+/// Stands before a server on loopback, notes what passes, and can cut it off.
 public final class Relay implements AutoCloseable {
   /// What happens to requests.
   public enum Line {
@@ -25,6 +25,7 @@ public final class Relay implements AutoCloseable {
   private final ServerSocket listener = new ServerSocket(0, 0, InetAddress.getLoopbackAddress());
   private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
   private final ByteArrayOutputStream sent = new ByteArrayOutputStream();
+  private final ByteArrayOutputStream answered = new ByteArrayOutputStream();
   private final int serverPort;
   private volatile Line line = Line.OPEN;
 
@@ -37,14 +38,19 @@ public final class Relay implements AutoCloseable {
     return URI.create("http://127.0.0.1:" + listener.getLocalPort());
   }
 
-  /// Also forgets what was sent so far.
+  /// Also forgets what has passed so far.
   public void set(Line next) {
     line = next;
     sent.reset();
+    answered.reset();
   }
 
   public String sent() {
     return sent.toString(StandardCharsets.ISO_8859_1);
+  }
+
+  public String answered() {
+    return answered.toString(StandardCharsets.ISO_8859_1);
   }
 
   private void accept() {
@@ -54,7 +60,7 @@ public final class Relay implements AutoCloseable {
         Socket server = new Socket(InetAddress.getLoopbackAddress(), serverPort);
         sockets.addAll(List.of(client, server));
         Thread.startVirtualThread(() -> pump(client, server, sent));
-        Thread.startVirtualThread(() -> pump(server, client, OutputStream.nullOutputStream()));
+        Thread.startVirtualThread(() -> pump(server, client, answered));
       }
     } catch (IOException _) {
       // The relay was closed.
