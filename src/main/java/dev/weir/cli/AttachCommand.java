@@ -10,6 +10,7 @@ import dev.weir.lakehouse.attached.Credential;
 import dev.weir.lakehouse.attached.Secret;
 import dev.weir.lakehouse.storage.S3Location;
 import dev.weir.tool.Refusal;
+import dev.weir.wiring.Weir;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.nio.file.Path;

@@ -7,6 +7,7 @@ import dev.weir.access.audit.AuditTable;
 import dev.weir.config.Workspace;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
+import dev.weir.wiring.Weir;
 import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;

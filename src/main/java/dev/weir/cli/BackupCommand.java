@@ -8,6 +8,7 @@ import dev.weir.lakehouse.upkeep.PackingList;
 import dev.weir.store.Store;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
+import dev.weir.wiring.Weir;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;

@@ -10,6 +10,8 @@ import dev.weir.datasets.project.Manifest;
 import dev.weir.datasets.project.ProjectFiles;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
+import dev.weir.wiring.DatasetSources;
+import dev.weir.wiring.Weir;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Locale;

@@ -8,6 +8,8 @@ import dev.weir.tool.Json;
 import dev.weir.tool.Outcome;
 import dev.weir.tool.Refusal;
 import dev.weir.tool.Toolbox;
+import dev.weir.wiring.Door;
+import dev.weir.wiring.Weir;
 import java.io.IOException;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

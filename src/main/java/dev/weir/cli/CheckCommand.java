@@ -15,6 +15,7 @@ import dev.weir.tool.Caller;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Json;
 import dev.weir.tool.Refusal;
+import dev.weir.wiring.Weir;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

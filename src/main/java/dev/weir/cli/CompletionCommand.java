@@ -1,5 +1,6 @@
 package dev.weir.cli;
 
+import dev.weir.wiring.Weir;
 import picocli.AutoComplete;
 import picocli.CommandLine.Command;
 

@@ -13,6 +13,7 @@ import dev.weir.mcp.HttpTransport;
 import dev.weir.tool.Caller;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
+import dev.weir.wiring.Weir;
 import java.net.URI;
 import java.util.ArrayList;
 import java.util.List;

@@ -14,6 +14,7 @@ import dev.weir.tool.Call;
 import dev.weir.tool.Caller;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
+import dev.weir.wiring.Weir;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,6 +5,7 @@ import dev.weir.semantic.Publisher;
 import dev.weir.semantic.draft.Draft;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
+import dev.weir.wiring.Weir;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -4,6 +4,7 @@ import dev.weir.access.Keys;
 import dev.weir.access.Users;
 import dev.weir.config.Workspace;
 import dev.weir.tool.Caller;
+import dev.weir.wiring.Weir;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;

@@ -4,6 +4,7 @@ import dev.weir.access.Users;
 import dev.weir.access.oidc.Identities;
 import dev.weir.access.oidc.OidcSettings;
 import dev.weir.tool.Caller;
+import dev.weir.wiring.Weir;
 import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;

@@ -13,6 +13,7 @@ import dev.weir.lakehouse.load.Reading;
 import dev.weir.tool.Caller;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
+import dev.weir.wiring.Weir;
 import java.io.IOException;
 import java.nio.charset.Charset;
 import java.util.ArrayList;

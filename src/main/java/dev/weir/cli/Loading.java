@@ -8,6 +8,7 @@ import dev.weir.lakehouse.TableName;
 import dev.weir.tool.Call;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
+import dev.weir.wiring.Weir;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;

@@ -3,12 +3,12 @@ package dev.weir.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static picocli.CommandLine.ScopeType.INHERIT;
 
+import dev.weir.wiring.Weir;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -29,6 +29,32 @@ import picocli.CommandLine.Option;
       "130:Interrupted"
     })
 public final class Main {
+  /// In the order of the help.
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          LoadCommand.class,
+          RefreshCommand.class,
+          AttachCommand.class,
+          MaintainCommand.class,
+          BackupCommand.class,
+          RestoreCommand.class,
+          StdioCommand.class,
+          ServeCommand.class,
+          ConnectCommand.class,
+          CallCommand.class,
+          UserCommand.class,
+          KeyCommand.class,
+          SettingsCommand.class,
+          TeamCommand.class,
+          AuditCommand.class,
+          MoveControlCommand.class,
+          DraftCommand.class,
+          CheckCommand.class,
+          PublishCommand.class,
+          DemoCommand.class,
+          BuildCommand.class,
+          CompletionCommand.class);
+
   @Option(
       names = {"-h", "--help"},
       usageHelp = true,
@@ -66,7 +92,7 @@ public final class Main {
   static CommandLine commandLine(String... arguments) {
     CommandLine line = new CommandLine(new Main());
     commandsFor(arguments).forEach(line::addSubcommand);
-    line.getCommandSpec().version("Weir " + version());
+    line.getCommandSpec().version("Weir " + Weir.version());
     SharedFlags.addTo(line.getCommandSpec());
     Examples.addTo(line);
     return line.setExpandAtFiles(false)
@@ -76,23 +102,14 @@ public final class Main {
 
   /// Reading a command's annotations takes time, so a line that starts with one gets that alone.
   private static List<Class<?>> commandsFor(String[] arguments) {
-    List<Class<?>> all =
-        Stream.of(
-                LakehouseWiring.COMMANDS,
-                DoorWiring.COMMANDS,
-                AdminWiring.COMMANDS,
-                Weir.COMMANDS,
-                List.<Class<?>>of(CompletionCommand.class))
-            .flatMap(List::stream)
-            .toList();
     List<Class<?>> named =
-        all.stream()
+        COMMANDS.stream()
             .filter(
                 command ->
                     arguments.length > 0
                         && command.getAnnotation(Command.class).name().equals(arguments[0]))
             .toList();
-    return named.isEmpty() ? all : named;
+    return named.isEmpty() ? COMMANDS : named;
   }
 
   /// `weir help load` means `weir load --help`.
@@ -101,12 +118,6 @@ public final class Main {
         ? Stream.concat(Arrays.stream(arguments).skip(1), Stream.of("--help"))
             .toArray(String[]::new)
         : arguments;
-  }
-
-  /// From the jar's manifest, which classes outside a jar lack.
-  static String version() {
-    return Objects.requireNonNullElse(
-        Main.class.getPackage().getImplementationVersion(), "unreleased");
   }
 
   private static PrintWriter writer(FileDescriptor stream) {

@@ -14,6 +14,7 @@ import dev.weir.tool.Caller;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
 import dev.weir.tool.Spelling;
+import dev.weir.wiring.Weir;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.InstantSource;

@@ -6,6 +6,7 @@ import dev.weir.store.Move;
 import dev.weir.store.Store;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
+import dev.weir.wiring.Weir;
 import java.util.List;
 import picocli.CommandLine.Command;
 

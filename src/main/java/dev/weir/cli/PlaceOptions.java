@@ -8,6 +8,7 @@ import dev.weir.semantic.ossie.OssieReader;
 import dev.weir.tool.Caller;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
+import dev.weir.wiring.Weir;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;

@@ -7,6 +7,7 @@ import dev.weir.tool.Caller;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
 import dev.weir.tool.Spelling;
+import dev.weir.wiring.Weir;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;

@@ -2,6 +2,7 @@ package dev.weir.cli;
 
 import dev.weir.lakehouse.upkeep.PackingList;
 import dev.weir.lakehouse.upkeep.Restore;
+import dev.weir.wiring.Weir;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;

@@ -8,6 +8,8 @@ import dev.weir.console.Console;
 import dev.weir.datasets.Datasets;
 import dev.weir.http.HttpDoor;
 import dev.weir.http.HttpSettings;
+import dev.weir.wiring.DoorWiring;
+import dev.weir.wiring.Weir;
 import java.time.Duration;
 import java.util.Optional;
 import picocli.CommandLine.Command;

@@ -2,6 +2,7 @@ package dev.weir.cli;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.weir.config.Setting;
+import dev.weir.wiring.Weir;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

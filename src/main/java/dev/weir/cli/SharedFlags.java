@@ -4,6 +4,7 @@ import dev.weir.config.Setting;
 import dev.weir.config.Workspace;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
+import dev.weir.wiring.Weir;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;

@@ -2,6 +2,9 @@ package dev.weir.cli;
 
 import dev.weir.config.Workspace;
 import dev.weir.mcp.StdioTransport;
+import dev.weir.wiring.Door;
+import dev.weir.wiring.DoorWiring;
+import dev.weir.wiring.Weir;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import picocli.CommandLine.Command;

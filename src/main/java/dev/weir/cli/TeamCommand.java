@@ -5,6 +5,7 @@ import dev.weir.access.Role;
 import dev.weir.access.Teams;
 import dev.weir.access.Users;
 import dev.weir.config.Workspace;
+import dev.weir.wiring.Weir;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;

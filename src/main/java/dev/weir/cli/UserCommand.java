@@ -11,6 +11,7 @@ import dev.weir.config.Workspace;
 import dev.weir.tool.Caller;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
+import dev.weir.wiring.Weir;
 import java.io.BufferedReader;
 import java.io.Console;
 import java.io.IOException;

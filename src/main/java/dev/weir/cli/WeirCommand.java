@@ -10,6 +10,8 @@ import dev.weir.tool.Call;
 import dev.weir.tool.Caller;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
+import dev.weir.wiring.Door;
+import dev.weir.wiring.Weir;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;

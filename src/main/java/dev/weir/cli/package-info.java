@@ -1,4 +1,4 @@
-/// The commands, and the one place where Weir's parts are wired together.
+/// The commands.
 @NullMarked
 package dev.weir.cli;
 

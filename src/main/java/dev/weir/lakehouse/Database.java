@@ -62,7 +62,7 @@ public final class Database {
     return lakehouse.storage(row);
   }
 
-  DatabaseRow row() {
+  public DatabaseRow row() {
     return row;
   }
 
@@ -148,6 +148,10 @@ public final class Database {
     return list(Kind.TABLE, namespace);
   }
 
+  public List<TableName> views(Namespace namespace) {
+    return list(Kind.VIEW, namespace);
+  }
+
   List<TableName> list(Kind kind, Namespace namespace) {
     return contents().list(kind, namespace).stream()
         .filter(name -> reach.includes(name.asShared(kind)))
@@ -174,7 +178,7 @@ public final class Database {
         .toList();
   }
 
-  List<Namespace> children(Namespace parent) {
+  public List<Namespace> children(Namespace parent) {
     if (!parent.isRoot()) {
       requireNamespace(parent);
     }
@@ -187,11 +191,11 @@ public final class Database {
         .toList();
   }
 
-  LakeTable requireTable(TableName name) {
+  public LakeTable requireTable(TableName name) {
     return table(name).orElseThrow(() -> missing(Kind.TABLE, name));
   }
 
-  ViewMetadata requireView(TableName name) {
+  public ViewMetadata requireView(TableName name) {
     return Optional.of(name)
         .filter(_ -> reach.includes(name.asShared(Kind.VIEW)))
         .flatMap(contents()::view)

@@ -16,7 +16,7 @@ import java.util.Optional;
 ///
 /// @param location where on S3 its files are
 /// @param attachment how its outside catalog is reached, as JSON
-record DatabaseRow(
+public record DatabaseRow(
     String id,
     String team,
     String name,
@@ -32,11 +32,11 @@ record DatabaseRow(
       "SELECT id, team_id, name, environment, description, status, created_at, location, attachment"
           + " FROM databases ";
 
-  static Optional<DatabaseRow> find(Transaction control, String id) {
+  public static Optional<DatabaseRow> find(Transaction control, String id) {
     return control.first(DatabaseRow::read, SELECT + "WHERE id = ?", id);
   }
 
-  static List<DatabaseRow> all(Transaction control) {
+  public static List<DatabaseRow> all(Transaction control) {
     return control.list(DatabaseRow::read, SELECT + "ORDER BY name, environment, id");
   }
 
@@ -93,7 +93,7 @@ record DatabaseRow(
   }
 
   @CanIgnoreReturnValue
-  DatabaseRow ready() {
+  public DatabaseRow ready() {
     if (!status.equals(READY)) {
       throw Refusal.of(CONFLICT, "Database '%s' is being deleted, and serves nothing.", name)
           .next("A team administrator can call delete_database again to finish.");

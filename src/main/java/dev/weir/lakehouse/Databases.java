@@ -13,8 +13,8 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /// Makes, changes and deletes databases, for a caller who has been found to have the right.
-record Databases(Lakehouse lakehouse) {
-  record Details(
+public record Databases(Lakehouse lakehouse) {
+  public record Details(
       String id,
       String name,
       String team,
@@ -28,7 +28,7 @@ record Databases(Lakehouse lakehouse) {
 
   record Deleted(boolean deleted, String database, String name, Environment environment) {}
 
-  Details create(String team, String name, Environment environment, String description) {
+  public Details create(String team, String name, Environment environment, String description) {
     Names.check("database", name);
     return change(
         control ->
@@ -37,11 +37,11 @@ record Databases(Lakehouse lakehouse) {
                 .insert(control));
   }
 
-  Details rename(Database database, String name) {
+  public Details rename(Database database, String name) {
     return change(control -> current(control, database).rename(control, name));
   }
 
-  Details move(Database database, String team) {
+  public Details move(Database database, String team) {
     return change(
         control -> {
           DatabaseRow row = current(control, database);
@@ -55,7 +55,7 @@ record Databases(Lakehouse lakehouse) {
   }
 
   /// The shares go first and the row last, so that files are never left without one.
-  Deleted delete(Database database, String confirmName) throws IOException {
+  public Deleted delete(Database database, String confirmName) throws IOException {
     DatabaseRow row = database.row();
     lakehouse
         .store()
@@ -81,7 +81,7 @@ record Databases(Lakehouse lakehouse) {
     return new Deleted(true, row.id(), row.name(), row.environment());
   }
 
-  Details details(DatabaseRow row) {
+  public Details details(DatabaseRow row) {
     Optional<Storage> storage =
         row.isAttached() ? Optional.empty() : Optional.of(lakehouse.storage(row));
     return new Details(
@@ -102,7 +102,7 @@ record Databases(Lakehouse lakehouse) {
   }
 
   /// The row as it stands under the write lock.
-  static DatabaseRow current(Transaction control, Database database) {
+  public static DatabaseRow current(Transaction control, Database database) {
     return DatabaseRow.find(control, database.id()).orElseThrow(Lakehouse::unknownDatabase).ready();
   }
 }

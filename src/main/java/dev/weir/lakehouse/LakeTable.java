@@ -113,11 +113,11 @@ public final class LakeTable {
   }
 
   /// The first rows, from no more files than it takes.
-  Sql head(Set<String> columns, int rows) {
+  public Sql head(Set<String> columns, int rows) {
     return scanner.head(state, columns, rows);
   }
 
-  TableMetadata metadata() {
+  public TableMetadata metadata() {
     return state.metadata();
   }
 }

@@ -113,7 +113,7 @@ public final class Lakehouse {
 
   /// For a platform administrator, who may browse and manage the databases of every team. Also
   /// gives one that is being deleted.
-  Database administer(Caller caller, String databaseId) {
+  public Database administer(Caller caller, String databaseId) {
     rights.requirePlatformAdmin(caller);
     DatabaseRow row = row(databaseId);
     return new Database(
@@ -121,7 +121,7 @@ public final class Lakehouse {
   }
 
   /// Also gives a database that is being deleted.
-  Database authorize(Caller caller, String databaseId, Role needed) {
+  public Database authorize(Caller caller, String databaseId, Role needed) {
     DatabaseRow row = row(databaseId);
     Reach reach =
         rights.reach(caller, row.id(), row.team()).orElseThrow(Lakehouse::unknownDatabase);
@@ -133,7 +133,7 @@ public final class Lakehouse {
     return new Database(this, row, caller, reach);
   }
 
-  static Refusal readOnly(DatabaseRow row, Reach.Shared reach) {
+  public static Refusal readOnly(DatabaseRow row, Reach.Shared reach) {
     return Refusal.of(
         FORBIDDEN,
         "Database '%s' is shared with you read-only. Only its owning team, '%s', can change or"
@@ -148,7 +148,7 @@ public final class Lakehouse {
         .orElseThrow(Lakehouse::unknownDatabase);
   }
 
-  List<DatabaseRow> visibleTo(Caller caller) {
+  public List<DatabaseRow> visibleTo(Caller caller) {
     List<Membership> teams = rights.teams(caller);
     return store.read(
         control ->
@@ -171,7 +171,7 @@ public final class Lakehouse {
     return found.stream().findFirst();
   }
 
-  static Refusal unknownDatabase() {
+  public static Refusal unknownDatabase() {
     return Refusal.of(NOT_FOUND, "None of your databases has that id.")
         .next("Call list_databases, and pass a database's id (db-…), not its name.");
   }
@@ -231,11 +231,11 @@ public final class Lakehouse {
     return catalogs;
   }
 
-  Store store() {
+  public Store store() {
     return store;
   }
 
-  Rights rights() {
+  public Rights rights() {
     return rights;
   }
 

@@ -49,7 +49,7 @@ public record TrinoTable(String catalog, LakeTable table) {
   }
 
   /// The first rows of these columns, in the order of the schema.
-  Sql head(Set<String> columns, int rows) {
+  public Sql head(Set<String> columns, int rows) {
     return Sql.of(
         "SELECT %s FROM %s LIMIT %s",
         Sql.list(fields(columns), field -> Sql.name(field.name())),

@@ -1,4 +1,4 @@
-/// Databases, their Iceberg catalogs, and the tools that browse and manage them.
+/// Databases as a caller may see them, their Iceberg catalogs, and the commits of loads.
 @NullMarked
 package dev.weir.lakehouse;
 

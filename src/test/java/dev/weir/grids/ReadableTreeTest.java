@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.access.Gate;
 import dev.weir.access.GateSettings;
-import dev.weir.cli.Door;
 import dev.weir.config.Settings;
 import dev.weir.config.Workspace;
 import dev.weir.testing.Agent;
 import dev.weir.testing.TestWeir;
 import dev.weir.tool.Caller;
+import dev.weir.wiring.Door;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

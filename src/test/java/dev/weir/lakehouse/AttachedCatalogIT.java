@@ -7,8 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.weir.access.Role;
-import dev.weir.cli.Door;
-import dev.weir.cli.DoorWiring;
 import dev.weir.http.HttpDoor;
 import dev.weir.lakehouse.storage.Transfers;
 import dev.weir.store.Ids;
@@ -21,6 +19,8 @@ import dev.weir.testing.TestWeir;
 import dev.weir.testing.WeirProcess;
 import dev.weir.tool.Caller;
 import dev.weir.tool.Outcome;
+import dev.weir.wiring.Door;
+import dev.weir.wiring.DoorWiring;
 import java.io.IOException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;

@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.weir.access.Keys;
-import dev.weir.cli.Door;
 import dev.weir.testing.Agent;
 import dev.weir.testing.TestWeir;
 import dev.weir.testing.WeirProcess;
 import dev.weir.tool.Caller;
+import dev.weir.wiring.Door;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;

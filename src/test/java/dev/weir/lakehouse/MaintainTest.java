@@ -4,13 +4,13 @@ import static org.apache.iceberg.types.Types.NestedField.optional;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.ImmutableList;
-import dev.weir.cli.Weir;
 import dev.weir.engine.DuckDb;
 import dev.weir.lakehouse.upkeep.Maintenance;
 import dev.weir.lakehouse.upkeep.Policy;
 import dev.weir.lakehouse.upkeep.Report;
 import dev.weir.testing.Agent;
 import dev.weir.tool.Json;
+import dev.weir.wiring.Weir;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

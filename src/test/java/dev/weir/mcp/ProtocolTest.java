@@ -2,12 +2,12 @@ package dev.weir.mcp;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.cli.Door;
 import dev.weir.http.HttpDoor;
 import dev.weir.testing.Agent;
 import dev.weir.testing.TestWeir;
 import dev.weir.tool.Caller;
 import dev.weir.tool.Json;
+import dev.weir.wiring.Door;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashSet;

@@ -4,12 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.weir.cli.Door;
-import dev.weir.cli.Weir;
 import dev.weir.config.Setting;
 import dev.weir.testing.TestWeir;
 import dev.weir.tool.Json;
 import dev.weir.tool.Toolset;
+import dev.weir.wiring.Door;
+import dev.weir.wiring.Weir;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -3,12 +3,12 @@ package dev.weir.mcp;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.access.Role;
-import dev.weir.cli.Door;
-import dev.weir.cli.DoorWiring;
 import dev.weir.testing.Agent;
 import dev.weir.testing.TestWeir;
 import dev.weir.tool.Json;
 import dev.weir.tool.Toolset;
+import dev.weir.wiring.Door;
+import dev.weir.wiring.DoorWiring;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -4,7 +4,6 @@ import static dev.weir.testing.Agent.json;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.access.Role;
-import dev.weir.cli.Door;
 import dev.weir.table.Column;
 import dev.weir.table.Rows;
 import dev.weir.table.Table;
@@ -16,6 +15,7 @@ import dev.weir.tool.Doorkeeper;
 import dev.weir.tool.Outcome;
 import dev.weir.tool.Progress;
 import dev.weir.tool.Toolbox;
+import dev.weir.wiring.Door;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

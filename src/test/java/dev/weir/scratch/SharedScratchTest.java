@@ -3,9 +3,9 @@ package dev.weir.scratch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.access.Role;
-import dev.weir.cli.Door;
 import dev.weir.testing.Agent;
 import dev.weir.testing.TestWeir;
+import dev.weir.wiring.Door;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,11 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.weir.access.Role;
-import dev.weir.cli.DoorWiring;
 import dev.weir.http.HttpDoor;
 import dev.weir.testing.TestWeir;
 import dev.weir.testing.TrinoCluster;
 import dev.weir.testing.WeirProcess;
+import dev.weir.wiring.DoorWiring;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;

@@ -2,14 +2,14 @@ package dev.weir.testing;
 
 import dev.weir.access.Membership;
 import dev.weir.access.Role;
-import dev.weir.cli.Door;
-import dev.weir.cli.Weir;
 import dev.weir.config.Settings;
 import dev.weir.config.Workspace;
 import dev.weir.store.Ids;
 import dev.weir.tool.Call;
 import dev.weir.tool.Caller;
 import dev.weir.tool.Toolbox;
+import dev.weir.wiring.Door;
+import dev.weir.wiring.Weir;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;

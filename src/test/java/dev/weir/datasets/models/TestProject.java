@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 import static org.awaitility.Awaitility.await;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import dev.weir.cli.DatasetSources;
 import dev.weir.config.Folders;
 import dev.weir.datasets.project.Environment;
 import dev.weir.datasets.project.Manifest;
@@ -16,6 +15,7 @@ import dev.weir.table.Table;
 import dev.weir.testing.TestWeir;
 import dev.weir.tool.Call;
 import dev.weir.tool.Caller;
+import dev.weir.wiring.DatasetSources;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

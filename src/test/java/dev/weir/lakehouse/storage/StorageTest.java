@@ -3,7 +3,6 @@ package dev.weir.lakehouse.storage;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.weir.cli.Weir;
 import dev.weir.config.Settings;
 import dev.weir.config.Workspace;
 import dev.weir.testing.Agent;
@@ -11,6 +10,7 @@ import dev.weir.testing.Servers;
 import dev.weir.testing.TestWeir;
 import dev.weir.testing.WeirProcess;
 import dev.weir.tool.Json;
+import dev.weir.wiring.Weir;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,4 +1,4 @@
-package dev.weir.cli;
+package dev.weir.wiring;
 
 import java.util.Locale;
 
@@ -12,7 +12,7 @@ public enum Door {
   COMMAND_LINE;
 
   /// As the audit trail names it.
-  String label() {
+  public String label() {
     return this == COMMAND_LINE ? "cli" : name().toLowerCase(Locale.ROOT);
   }
 }

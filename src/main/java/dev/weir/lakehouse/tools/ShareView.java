@@ -1,4 +1,4 @@
-package dev.weir.lakehouse;
+package dev.weir.lakehouse.tools;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
@@ -7,6 +7,7 @@ import dev.weir.access.share.Governance;
 import dev.weir.access.share.Share;
 import dev.weir.access.share.SharedObject;
 import dev.weir.access.share.Shares;
+import dev.weir.lakehouse.Lakehouse;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;

@@ -1,4 +1,4 @@
-package dev.weir.cli;
+package dev.weir.wiring;
 
 import dev.weir.datasets.DatasetTools;
 import dev.weir.datasets.Datasets;

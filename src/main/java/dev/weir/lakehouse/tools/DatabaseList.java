@@ -1,6 +1,9 @@
-package dev.weir.lakehouse;
+package dev.weir.lakehouse.tools;
 
 import dev.weir.access.Membership;
+import dev.weir.lakehouse.DatabaseRow;
+import dev.weir.lakehouse.Environment;
+import dev.weir.lakehouse.Lakehouse;
 import dev.weir.tool.Caller;
 import dev.weir.tool.Effect;
 import dev.weir.tool.Tool;

@@ -1,4 +1,4 @@
-package dev.weir.cli;
+package dev.weir.wiring;
 
 import dev.weir.access.Gate;
 import dev.weir.access.GateSettings;

@@ -1,4 +1,4 @@
-package dev.weir.cli;
+package dev.weir.wiring;
 
 import dev.weir.access.Accounts;
 import dev.weir.access.oidc.CodeFlow;
@@ -28,15 +28,6 @@ import java.util.stream.Stream;
 public final class DoorWiring {
   static final List<Setting<?>> SETTINGS =
       Stream.concat(HttpSettings.ALL.stream(), OidcSettings.ALL.stream()).toList();
-  static final List<Class<?>> COMMANDS =
-      List.of(
-          StdioCommand.class,
-          ServeCommand.class,
-          ConnectCommand.class,
-          CallCommand.class,
-          UserCommand.class,
-          KeyCommand.class,
-          SettingsCommand.class);
 
   private DoorWiring() {}
 
@@ -54,7 +45,7 @@ public final class DoorWiring {
                 prompts.stream().<Resource>map(Prompt::attachment))
             .toList(),
         prompts,
-        Main.version(),
+        Weir.version(),
         Instructions.about(toolsets));
   }
 
@@ -87,7 +78,7 @@ public final class DoorWiring {
                 mcp(weir, Door.HTTP),
                 HttpDoor.ADMIN_PATH,
                 new McpService(
-                    weir.adminToolbox(Door.HTTP), Main.version(), Instructions.FOR_ADMINISTRATORS)),
+                    weir.adminToolbox(Door.HTTP), Weir.version(), Instructions.FOR_ADMINISTRATORS)),
             weir.exports(),
             datasets.map(
                 each ->

@@ -1,10 +1,13 @@
-package dev.weir.lakehouse;
+package dev.weir.lakehouse.tools;
 
-import static dev.weir.lakehouse.DatabaseTools.DATABASE;
+import static dev.weir.lakehouse.tools.DatabaseTools.DATABASE;
 
 import dev.weir.access.Role;
 import dev.weir.engine.Engine;
-import dev.weir.lakehouse.Catalog.Kind;
+import dev.weir.lakehouse.Database;
+import dev.weir.lakehouse.Lakehouse;
+import dev.weir.lakehouse.Namespace;
+import dev.weir.lakehouse.TableName;
 import dev.weir.scratch.Scratch;
 import dev.weir.tool.Call;
 import dev.weir.tool.Default;
@@ -15,7 +18,6 @@ import dev.weir.tool.Tool;
 import dev.weir.tool.Toolset;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 
 /// The tools that browse a database.
 public final class CatalogTools {
@@ -107,13 +109,15 @@ public final class CatalogTools {
     Database database = open(call, request.database);
     Namespace namespace = new Namespace(request.namespace);
     database.requireNamespace(namespace);
-    Function<Kind, List<Entry>> entries =
-        kind ->
-            database.list(kind, namespace).stream()
-                .map(name -> new Entry(name.name(), namespace))
-                .toList();
     return new Entries(
-        database.id(), namespace, entries.apply(Kind.TABLE), entries.apply(Kind.VIEW));
+        database.id(),
+        namespace,
+        entries(database.tables(namespace)),
+        entries(database.views(namespace)));
+  }
+
+  private static List<Entry> entries(List<TableName> names) {
+    return names.stream().map(name -> new Entry(name.name(), name.namespace())).toList();
   }
 
   private Database open(Call call, String database) {

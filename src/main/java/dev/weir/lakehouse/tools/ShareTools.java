@@ -1,6 +1,6 @@
-package dev.weir.lakehouse;
+package dev.weir.lakehouse.tools;
 
-import static dev.weir.lakehouse.DatabaseTools.DATABASE;
+import static dev.weir.lakehouse.tools.DatabaseTools.DATABASE;
 import static dev.weir.tool.CommonCode.INVALID_ARGUMENT;
 import static dev.weir.tool.Toolset.MANAGE;
 
@@ -9,6 +9,11 @@ import dev.weir.access.Role;
 import dev.weir.access.Teams;
 import dev.weir.access.share.Share;
 import dev.weir.access.share.SharedObject;
+import dev.weir.lakehouse.Database;
+import dev.weir.lakehouse.DatabaseRow;
+import dev.weir.lakehouse.Environment;
+import dev.weir.lakehouse.Lakehouse;
+import dev.weir.lakehouse.PublishedModels;
 import dev.weir.store.Names;
 import dev.weir.tool.Audience;
 import dev.weir.tool.Call;

@@ -1,8 +1,12 @@
-package dev.weir.lakehouse;
+package dev.weir.lakehouse.tools;
 
 import static dev.weir.tool.CommonCode.NOT_FOUND;
 
 import dev.weir.access.Role;
+import dev.weir.lakehouse.Database;
+import dev.weir.lakehouse.Databases;
+import dev.weir.lakehouse.Environment;
+import dev.weir.lakehouse.Lakehouse;
 import dev.weir.store.Names;
 import dev.weir.tool.Call;
 import dev.weir.tool.Default;

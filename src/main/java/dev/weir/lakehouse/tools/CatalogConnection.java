@@ -1,9 +1,10 @@
-package dev.weir.lakehouse;
+package dev.weir.lakehouse.tools;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.google.common.escape.Escaper;
 import com.google.common.net.UrlEscapers;
 import dev.weir.access.share.SharedObject;
+import dev.weir.lakehouse.Database;
 import dev.weir.lakehouse.storage.Storage;
 import java.net.URI;
 import java.util.Optional;

@@ -1,4 +1,4 @@
-package dev.weir.cli;
+package dev.weir.wiring;
 
 import com.google.common.base.Suppliers;
 import dev.weir.config.Setting;

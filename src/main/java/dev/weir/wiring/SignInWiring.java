@@ -1,4 +1,4 @@
-package dev.weir.cli;
+package dev.weir.wiring;
 
 import dev.weir.access.Accounts;
 import dev.weir.access.oidc.Enrolment;

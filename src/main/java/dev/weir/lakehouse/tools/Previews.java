@@ -1,4 +1,4 @@
-package dev.weir.lakehouse;
+package dev.weir.lakehouse.tools;
 
 import static dev.weir.tool.CommonCode.INVALID_ARGUMENT;
 
@@ -11,6 +11,10 @@ import dev.weir.engine.Routing;
 import dev.weir.engine.Session;
 import dev.weir.engine.Sql;
 import dev.weir.engine.Workload;
+import dev.weir.lakehouse.Database;
+import dev.weir.lakehouse.LakeTable;
+import dev.weir.lakehouse.TableName;
+import dev.weir.lakehouse.TrinoTable;
 import dev.weir.scratch.Grant;
 import dev.weir.scratch.Origin;
 import dev.weir.scratch.Scratch;

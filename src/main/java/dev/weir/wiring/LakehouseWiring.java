@@ -1,9 +1,9 @@
-package dev.weir.cli;
+package dev.weir.wiring;
 
-import dev.weir.lakehouse.CatalogTools;
-import dev.weir.lakehouse.DatabaseList;
-import dev.weir.lakehouse.DatabaseTools;
-import dev.weir.lakehouse.ShareTools;
+import dev.weir.lakehouse.tools.CatalogTools;
+import dev.weir.lakehouse.tools.DatabaseList;
+import dev.weir.lakehouse.tools.DatabaseTools;
+import dev.weir.lakehouse.tools.ShareTools;
 import dev.weir.tool.Tool;
 import dev.weir.tool.Toolset;
 import java.util.ArrayList;
@@ -11,14 +11,6 @@ import java.util.List;
 
 /// Wires the catalog and manage toolsets.
 final class LakehouseWiring {
-  static final List<Class<?>> COMMANDS =
-      List.of(
-          LoadCommand.class,
-          RefreshCommand.class,
-          AttachCommand.class,
-          MaintainCommand.class,
-          BackupCommand.class,
-          RestoreCommand.class);
 
   private LakehouseWiring() {}
 

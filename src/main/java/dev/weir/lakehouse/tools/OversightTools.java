@@ -1,11 +1,17 @@
-package dev.weir.lakehouse;
+package dev.weir.lakehouse.tools;
 
-import static dev.weir.lakehouse.DatabaseTools.DATABASE;
+import static dev.weir.lakehouse.tools.DatabaseTools.DATABASE;
 import static dev.weir.tool.Toolset.ADMIN;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.weir.access.share.Shares;
-import dev.weir.lakehouse.Catalog.Kind;
+import dev.weir.lakehouse.Database;
+import dev.weir.lakehouse.DatabaseRow;
+import dev.weir.lakehouse.Databases;
+import dev.weir.lakehouse.Lakehouse;
+import dev.weir.lakehouse.Namespace;
+import dev.weir.lakehouse.PublishedModels;
+import dev.weir.lakehouse.TableName;
 import dev.weir.tool.Call;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Default;
@@ -125,8 +131,8 @@ public final class OversightTools {
         database.id(),
         namespace,
         database.children(namespace),
-        database.list(Kind.TABLE, namespace),
-        database.list(Kind.VIEW, namespace),
+        database.tables(namespace),
+        database.views(namespace),
         models.names(database, namespace).stream()
             .map(name -> new TableName(namespace, name))
             .toList());

@@ -1,10 +1,14 @@
-package dev.weir.lakehouse;
+package dev.weir.lakehouse.tools;
 
 import static dev.weir.tool.CommonCode.INVALID_ARGUMENT;
 
 import dev.weir.access.share.Governance;
 import dev.weir.access.share.SharedObject;
 import dev.weir.access.share.SharedObject.Kind;
+import dev.weir.lakehouse.Database;
+import dev.weir.lakehouse.Namespace;
+import dev.weir.lakehouse.PublishedModels;
+import dev.weir.lakehouse.TableName;
 import dev.weir.tool.Call;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;

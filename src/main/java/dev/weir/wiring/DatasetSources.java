@@ -1,4 +1,4 @@
-package dev.weir.cli;
+package dev.weir.wiring;
 
 import dev.weir.datasets.models.LakeTables;
 import dev.weir.datasets.models.ModelRuntime;

@@ -1,11 +1,11 @@
-package dev.weir.cli;
+package dev.weir.wiring;
 
 import dev.weir.access.Teams;
 import dev.weir.admin.Overview;
 import dev.weir.admin.TeamTools;
 import dev.weir.admin.UserTools;
-import dev.weir.lakehouse.DatabaseTools;
-import dev.weir.lakehouse.OversightTools;
+import dev.weir.lakehouse.tools.DatabaseTools;
+import dev.weir.lakehouse.tools.OversightTools;
 import dev.weir.tool.Tool;
 import dev.weir.tool.Toolset;
 import java.util.ArrayList;
@@ -13,8 +13,6 @@ import java.util.List;
 
 /// Wires the tools of platform administrators.
 final class AdminWiring {
-  static final List<Class<?>> COMMANDS =
-      List.of(TeamCommand.class, AuditCommand.class, MoveControlCommand.class);
 
   private AdminWiring() {}
 

@@ -1,9 +1,11 @@
-package dev.weir.lakehouse;
+package dev.weir.lakehouse.tools;
 
 import dev.weir.access.Teams;
 import dev.weir.access.share.Share;
 import dev.weir.access.share.SharedObject;
 import dev.weir.access.share.Shares;
+import dev.weir.lakehouse.DatabaseRow;
+import dev.weir.lakehouse.Lakehouse;
 import dev.weir.tool.Caller;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,4 +1,4 @@
-package dev.weir.cli;
+package dev.weir.wiring;
 
 import dev.weir.access.FirstAdministrator;
 import dev.weir.access.Porter;
@@ -39,6 +39,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -47,13 +48,6 @@ import org.slf4j.LoggerFactory;
 /// One running Weir: its parts, wired together by constructors. Making one opens and stores
 /// nothing.
 public final class Weir implements AutoCloseable {
-  static final List<Class<?>> COMMANDS =
-      List.of(
-          DraftCommand.class,
-          CheckCommand.class,
-          PublishCommand.class,
-          DemoCommand.class,
-          BuildCommand.class);
 
   private static final Logger LOG = LoggerFactory.getLogger(Weir.class);
 
@@ -116,6 +110,12 @@ public final class Weir implements AutoCloseable {
             List.of(TempFolder.PARENT, Audit.DAYS, Shortcuts.DISABLED))
         .flatMap(List::stream)
         .toList();
+  }
+
+  /// From the jar's manifest, which classes outside a jar lack.
+  public static String version() {
+    return Objects.requireNonNullElse(
+        Weir.class.getPackage().getImplementationVersion(), "unreleased");
   }
 
   /// The tools that are switched on for this door.

@@ -1,5 +1,8 @@
-package dev.weir.lakehouse;
+package dev.weir.lakehouse.tools;
 
+import dev.weir.lakehouse.LakeTable;
+import dev.weir.lakehouse.Namespace;
+import dev.weir.lakehouse.TableName;
 import dev.weir.tool.Json;
 import java.util.Comparator;
 import java.util.List;

@@ -1,4 +1,4 @@
-package dev.weir.lakehouse;
+package dev.weir.lakehouse.tools;
 
 import static dev.weir.tool.CommonCode.CONFLICT;
 import static dev.weir.tool.CommonCode.INVALID_ARGUMENT;
@@ -13,6 +13,10 @@ import dev.weir.access.share.Governance;
 import dev.weir.access.share.Share;
 import dev.weir.access.share.SharedObject;
 import dev.weir.access.share.Shares;
+import dev.weir.lakehouse.Database;
+import dev.weir.lakehouse.Databases;
+import dev.weir.lakehouse.Lakehouse;
+import dev.weir.lakehouse.PublishedModels;
 import dev.weir.store.Ids;
 import dev.weir.store.Names;
 import dev.weir.tool.Call;
