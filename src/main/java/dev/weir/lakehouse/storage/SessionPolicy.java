@@ -5,6 +5,7 @@ import dev.weir.tool.Json;
 import dev.weir.tool.Refusal;
 import java.util.List;
 import java.util.regex.Pattern;
+import tools.jackson.core.json.JsonWriteFeature;
 import tools.jackson.databind.node.ArrayNode;
 import tools.jackson.databind.node.ObjectNode;
 
@@ -28,6 +29,8 @@ final class SessionPolicy {
           "s3:DeleteObject",
           "s3:*MultipartUpload",
           "s3:*Part*");
+
+  private static final int LONGEST = 2048;
 
   private SessionPolicy() {}
 
@@ -61,8 +64,17 @@ final class SessionPolicy {
         .putObject("StringLike")
         .putArray("s3:prefix")
         .add(table.prefix() + "*");
-
-    return policy.toString();
+    // STS takes no character beyond Latin-1, and Trino names a folder after its table.
+    String text =
+        Json.MAPPER.writer().with(JsonWriteFeature.ESCAPE_NON_ASCII).writeValueAsString(policy);
+    if (text.length() > LONGEST) {
+      throw Refusal.of(
+              CommonCode.UNSUPPORTED,
+              "The table's location is too long for a policy of STS, so no credentials are given"
+                  + " for it.")
+          .next("Use a shorter location, or leave the choice to Weir.");
+    }
+    return text;
   }
 
   private static void allow(ObjectNode statement, List<String> actions, String resource) {

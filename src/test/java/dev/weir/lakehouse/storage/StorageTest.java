@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -77,6 +78,24 @@ class StorageTest {
                     new S3Location("lake", "db/" + name),
                     Storage.Access.READ))
         .hasMessageContaining("wildcard");
+  }
+
+  /// The pattern and the length are those of `sessionPolicyDocumentType` in the model of STS.
+  @Test
+  void aPolicyHasOnlyTheCharactersAndTheLengthThatStsTakes() {
+    Function<String, String> policy =
+        key ->
+            SessionPolicy.of(
+                "arn:aws:iam::1:role/r", new S3Location("lake", key), Storage.Access.WRITE);
+
+    assertThat(policy.apply("db/заказы-😀")).matches("[\\x20-\\xFF]{1,2048}");
+    assertThat(
+            Json.MAPPER
+                .readTree(policy.apply("db/заказы-😀"))
+                .at("/Statement/0/Resource/0")
+                .asString())
+        .isEqualTo("arn:aws:s3:::lake/db/заказы-😀/*");
+    assertThatThrownBy(() -> policy.apply("я".repeat(200))).hasMessageContaining("too long");
   }
 
   @ParameterizedTest
