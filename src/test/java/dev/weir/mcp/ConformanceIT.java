@@ -6,13 +6,13 @@ import static org.awaitility.Awaitility.await;
 
 import com.google.common.base.Splitter;
 import com.google.common.io.Resources;
-import dev.weir.cli.Door;
 import dev.weir.http.HttpDoor;
 import dev.weir.testing.Relay;
 import dev.weir.testing.TestWeir;
 import dev.weir.testing.WeirProcess;
 import dev.weir.tool.Caller;
 import dev.weir.tool.Json;
+import dev.weir.wiring.Door;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
