@@ -26,6 +26,7 @@
     <duckdb.version>2.0.0.1</duckdb.version>
     <sqlite.version>3.54.1.0</sqlite.version>
     <mcp.version>2.2.0</mcp.version>
+    <picocli.version>4.7.7</picocli.version>
 
     <build.folder>${project.basedir}/target</build.folder>
     <!-- Which native libraries to unpack. The profiles below name this platform's. -->
@@ -82,10 +83,12 @@
       <artifactId>error_prone_annotations</artifactId>
       <version>2.53.0</version>
     </dependency>
+    <!-- Its jar is built for Java 5, and the start-up cache takes no class so old. So its sources are compiled into Weir's. -->
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
-      <version>4.7.7</version>
+      <version>${picocli.version}</version>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>tools.jackson.core</groupId>
@@ -355,11 +358,41 @@
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.16.0</version>
         <configuration><fork>true</fork></configuration>
+        <executions>
+          <execution>
+            <id>picocli</id>
+            <phase>process-classes</phase>
+            <goals><goal>compile</goal></goals>
+            <configuration combine.self="override">
+              <compileSourceRoots>${project.build.directory}/picocli</compileSourceRoots>
+              <fork>true</fork>
+              <failOnWarning>false</failOnWarning>
+              <useIncrementalCompilation>false</useIncrementalCompilation>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <version>3.11.0</version>
         <executions>
+          <execution>
+            <id>picocli</id>
+            <phase>generate-sources</phase>
+            <goals><goal>unpack</goal></goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>info.picocli</groupId>
+                  <artifactId>picocli</artifactId>
+                  <version>${picocli.version}</version>
+                  <classifier>sources</classifier>
+                  <includes>picocli/CommandLine.java,picocli/AutoComplete.java</includes>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}/picocli</outputDirectory>
+            </configuration>
+          </execution>
           <execution>
             <id>libraries</id>
             <phase>process-classes</phase>
