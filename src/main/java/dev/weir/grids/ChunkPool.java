@@ -105,7 +105,8 @@ public final class ChunkPool {
     long perThread =
         (long) grid.cellsPerChunk() * grid.precision().bytes() + 2L * grid.chunkBytes();
     long free = (long) freeKibibytes.availablePermits() << KIBIBYTE_SHIFT;
-    int threads = Math.clamp(free / perThread, 1, Math.min(cores, chunks.size()));
+    // Half stays free, or one call on many cores would leave the next no room.
+    int threads = Math.clamp(free / 2 / perThread, 1, Math.min(cores, chunks.size()));
     try (Reservation _ = reserve(threads * perThread);
         ReadAhead ahead = new ReadAhead(grid.source(), grid.layout(), chunks)) {
       run(

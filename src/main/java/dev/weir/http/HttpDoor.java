@@ -83,7 +83,8 @@ public final class HttpDoor implements AutoCloseable {
     String host = settings.get(HttpSettings.HOST);
     InetAddress address = resolve(host);
     isLocal = address.isLoopbackAddress();
-    int port = listen(address, settings.get(HttpSettings.PORT));
+    Duration patience = settings.get(HttpSettings.CLIENT_TIMEOUT);
+    int port = listen(address, settings.get(HttpSettings.PORT), patience);
     URI base = address(settings, port);
     endpoint = base.resolve(HttpTransport.PATH);
     docs = served.project().map(project -> base.resolve(project.path() + DocsPage.PATH));
@@ -107,7 +108,7 @@ public final class HttpDoor implements AutoCloseable {
             "/*")
         .getRegistration()
         .setMultipartConfig(new MultipartConfigElement("", formBytes, formBytes, formBytes));
-    running.setHandler(context);
+    running.setHandler(new SlowBodies(context, patience));
     server.setHandler(running);
     drain = settings.get(HttpSettings.DRAIN);
     server.setErrorHandler(new PlainErrors());
@@ -134,7 +135,7 @@ public final class HttpDoor implements AutoCloseable {
   }
 
   /// Returns the port, which is the system's choice when `port` is 0.
-  private int listen(InetAddress address, int port) {
+  private int listen(InetAddress address, int port, Duration idleTimeout) {
     HttpConfiguration http = new HttpConfiguration();
     http.setSendServerVersion(false);
     http.setRequestHeaderSize(MOST_HEADER_BYTES);
@@ -149,6 +150,7 @@ public final class HttpDoor implements AutoCloseable {
     ServerConnector connector = new ServerConnector(server, new HttpConnectionFactory(http));
     connector.setHost(address.getHostAddress());
     connector.setPort(port);
+    connector.setIdleTimeout(idleTimeout.toMillis());
     connector.setAcceptQueueSize(ACCEPT_QUEUE);
     try {
       connector.open();

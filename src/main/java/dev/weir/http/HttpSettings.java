@@ -49,8 +49,22 @@ public final class HttpSettings {
           "When 'weir serve' is stopped, how long running requests get to finish.",
           20);
 
+  static final Setting<Duration> CLIENT_TIMEOUT =
+      Setting.seconds(
+          "client_timeout_seconds",
+          "How long a client may take to send a body, leave a reply unread, or idle.",
+          30);
+
   public static final List<Setting<?>> ALL =
-      List.of(DRAIN, HOST, PORT, PUBLIC_URL, ALLOWED_HOSTS, ALLOWED_ORIGINS, TRUSTED_PROXIES);
+      List.of(
+          DRAIN,
+          CLIENT_TIMEOUT,
+          HOST,
+          PORT,
+          PUBLIC_URL,
+          ALLOWED_HOSTS,
+          ALLOWED_ORIGINS,
+          TRUSTED_PROXIES);
 
   private HttpSettings() {}
 

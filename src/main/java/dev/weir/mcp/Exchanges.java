@@ -20,15 +20,24 @@ final class Exchanges {
 
   private final Map<Key, List<Exchange>> open = new HashMap<>();
   private final CallThreads threads = new CallThreads();
+  private final Backlog backlog = new Backlog();
+
+  Backlog backlog() {
+    return backlog;
+  }
 
   synchronized Exchange open(Call call, Object requestId, Era era, BooleanSupplier hasHungUp) {
     Exchange exchange =
-        new Exchange(threads.prepare(call.caller(), call.headers(), hasHungUp), era);
+        new Exchange(
+            threads.prepare(call.caller(), call.headers(), hasHungUp),
+            era,
+            backlog.open(call.caller()));
     open.computeIfAbsent(Key.of(call.caller(), requestId), _ -> new ArrayList<>()).add(exchange);
     return exchange;
   }
 
   synchronized void close(Exchange exchange, Object requestId) {
+    exchange.end();
     open.computeIfPresent(
         Key.of(exchange.caller(), requestId),
         (_, namesakes) -> namesakes.remove(exchange) && namesakes.isEmpty() ? null : namesakes);

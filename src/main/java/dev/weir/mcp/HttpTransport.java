@@ -3,7 +3,9 @@ package dev.weir.mcp;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.tool.Call;
+import dev.weir.tool.CommonCode;
 import dev.weir.tool.Json;
+import dev.weir.tool.Refusal;
 import io.modelcontextprotocol.modern.JsonRpc;
 import io.modelcontextprotocol.modern.JsonRpc.JSONRPCMessage;
 import io.modelcontextprotocol.modern.JsonRpc.JSONRPCNotification;
@@ -14,7 +16,9 @@ import io.modelcontextprotocol.modern.McpSchema.ErrorCodes;
 import io.modelcontextprotocol.modern.server.McpTransportResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.Objects;
@@ -44,6 +48,11 @@ public final class HttpTransport {
       Json.MAPPER.writer().without(StreamWriteFeature.AUTO_CLOSE_TARGET);
 
   private static final int MOST_DISCARDED_BYTES = 16 << 20;
+  private static final int BLOCK_BYTES = 32 << 10;
+  private static final int TOO_MANY_REQUESTS = 429;
+
+  /// A body is held as bytes, as a message and as arguments.
+  private static final int COPIES_OF_BODY = 3;
 
   private final McpService service;
 
@@ -58,13 +67,47 @@ public final class HttpTransport {
       HttpServletResponse response,
       BooleanSupplier hasHungUp)
       throws IOException {
-    byte[] body = request.getInputStream().readNBytes(McpService.MOST_MESSAGE_BYTES + 1);
-    if (body.length > McpService.MOST_MESSAGE_BYTES) {
-      // A client that is cut off while it sends sees a broken pipe, and never the reason.
-      long _ = request.getInputStream().skip(MOST_DISCARDED_BYTES);
-      response.sendError(HttpServletResponse.SC_REQUEST_ENTITY_TOO_LARGE, McpService.TOO_LARGE);
-      return;
+    try (Backlog.Share share = service.exchanges().backlog().open(call.caller())) {
+      byte[] body;
+      try {
+        body = read(request.getInputStream(), share);
+      } catch (Refusal refusal) {
+        // A client that is cut off while it sends sees a broken pipe, and never the reason.
+        long _ = request.getInputStream().skip(MOST_DISCARDED_BYTES);
+        response.sendError(
+            refusal.code() == CommonCode.BUSY
+                ? TOO_MANY_REQUESTS
+                : HttpServletResponse.SC_REQUEST_ENTITY_TOO_LARGE,
+            refusal.getMessage());
+        return;
+      }
+      serve(call, body, request, response, hasHungUp);
     }
+  }
+
+  /// Each block is counted before it is read, so a request that stalls takes room too.
+  private static byte[] read(InputStream input, Backlog.Share share) throws IOException {
+    ByteArrayOutputStream body = new ByteArrayOutputStream();
+    byte[] block;
+    do {
+      share.requireRoom();
+      share.add(COPIES_OF_BODY * BLOCK_BYTES);
+      block = input.readNBytes(BLOCK_BYTES);
+      body.write(block);
+      if (body.size() > McpService.MOST_MESSAGE_BYTES) {
+        throw Refusal.of(CommonCode.TOO_LARGE, McpService.TOO_LARGE);
+      }
+    } while (block.length == BLOCK_BYTES);
+    return body.toByteArray();
+  }
+
+  private void serve(
+      Call call,
+      byte[] body,
+      HttpServletRequest request,
+      HttpServletResponse response,
+      BooleanSupplier hasHungUp)
+      throws IOException {
     if (!JSON_TYPE.matcher(Objects.requireNonNullElse(request.getContentType(), "")).matches()) {
       response.sendError(
           HttpServletResponse.SC_UNSUPPORTED_MEDIA_TYPE, "Send 'Content-Type: application/json'.");

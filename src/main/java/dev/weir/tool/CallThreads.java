@@ -18,9 +18,10 @@ import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /// The threads on which a door's calls run. A caller's further calls queue behind its own, and
-/// never behind another caller's.
+/// never behind another caller's. When that queue is full, they are refused.
 public final class CallThreads {
   private static final int THREADS_PER_CALLER = 64;
+  private static final int CALLS_PER_CALLER = 1024;
   private static final Duration IDLE_THREAD_LIFE = Duration.ofSeconds(30);
   private static final Duration TIME_TO_UNWIND = Duration.ofSeconds(1);
 
@@ -71,6 +72,12 @@ public final class CallThreads {
   private synchronized boolean mayStart(String caller, Runnable task) {
     Lane lane = lanes.computeIfAbsent(caller, _ -> new Lane());
     if (lane.running == THREADS_PER_CALLER && !threads.isShutdown()) {
+      lane.waiting.removeIf(waiting -> ((Future<?>) waiting).isCancelled());
+      if (lane.running + lane.waiting.size() == CALLS_PER_CALLER) {
+        throw Refusal.of(
+                CommonCode.BUSY, "You have %,d calls running or waiting.", CALLS_PER_CALLER)
+            .next("Try again when some have been answered.");
+      }
       lane.waiting.add(task);
       return false;
     }

@@ -52,7 +52,7 @@ public record TimeLimit(Duration length) {
       return refusal;
     }
     if (Thread.currentThread().isInterrupted() || isInterruption(failure)) {
-      return cancelled();
+      return WatchedCall.current().map(WatchedCall::whyStopped).orElseGet(TimeLimit::cancelled);
     }
     String incident = UUID.randomUUID().toString().substring(0, 8);
     LOG.error("Incident {} in {}", incident, name, failure);

@@ -2,6 +2,7 @@ package dev.weir.tool;
 
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
@@ -21,11 +22,13 @@ public final class WatchedCall {
   private static final Duration LOOK_INTERVAL = Duration.ofMillis(250);
   private static final int LOOKS_PER_PROGRESS = 2;
 
+  private static final ScopedValue<WatchedCall> CURRENT = ScopedValue.newInstance();
+
   private final Call call;
   private final Executor threads;
   private final BooleanSupplier hasHungUp;
   private volatile double fractionDone;
-  private boolean isStopped;
+  private @Nullable Refusal whyStopped;
   private @Nullable Future<?> running;
 
   WatchedCall(
@@ -35,6 +38,11 @@ public final class WatchedCall {
     call = new Call(caller, fraction -> fractionDone = fraction, headers);
   }
 
+  /// The call that this thread runs, if it came through a door.
+  public static Optional<WatchedCall> current() {
+    return CURRENT.isBound() ? Optional.of(CURRENT.get()) : Optional.empty();
+  }
+
   public Caller caller() {
     return call.caller();
   }
@@ -42,7 +50,16 @@ public final class WatchedCall {
   /// Runs the work to its end, or refuses once it is stopped. `progress` is given strictly rising
   /// percentages, on this thread.
   public <T> T run(Function<Call, T> work, DoubleConsumer progress) {
-    Future<T> result = start(() -> work.apply(call));
+    Future<T> result = start(() -> ScopedValue.where(CURRENT, this).call(() -> work.apply(call)));
+    try {
+      return watch(result, progress);
+    } finally {
+      // Sending progress fails when the client has gone, and the work must not go on unwatched.
+      result.cancel(true);
+    }
+  }
+
+  private <T> T watch(Future<T> result, DoubleConsumer progress) {
     double reported = 0;
     for (long looks = 1; ; looks++) {
       try {
@@ -58,9 +75,8 @@ public final class WatchedCall {
       } catch (ExecutionException e) {
         throw e.getCause() instanceof Refusal refusal ? refusal : new IllegalStateException(e);
       } catch (CancellationException _) {
-        throw TimeLimit.cancelled();
+        throw whyStopped();
       } catch (InterruptedException _) {
-        stop();
         Thread.currentThread().interrupt();
         throw TimeLimit.cancelled();
       }
@@ -77,7 +93,7 @@ public final class WatchedCall {
   private synchronized <T> Future<T> start(Callable<T> work) {
     FutureTask<T> task = new FutureTask<>(work);
     running = task;
-    if (isStopped) {
+    if (whyStopped != null) {
       task.cancel(false);
     } else {
       threads.execute(task);
@@ -85,9 +101,18 @@ public final class WatchedCall {
     return task;
   }
 
+  synchronized Refusal whyStopped() {
+    return whyStopped == null ? TimeLimit.cancelled() : whyStopped;
+  }
+
   /// Interrupts the call, or keeps it from starting.
-  public synchronized void stop() {
-    isStopped = true;
+  public void stop() {
+    stop(TimeLimit.cancelled());
+  }
+
+  /// The same, where the caller is to be told another reason.
+  public synchronized void stop(Refusal reason) {
+    whyStopped = reason;
     if (running != null) {
       running.cancel(true);
     }
