@@ -11,7 +11,6 @@ import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -84,8 +83,7 @@ final class CatalogRequest {
   }
 
   Optional<String> parameter(String name) {
-    return Optional.ofNullable(
-        fields(Objects.requireNonNullElse(http.getQueryString(), "")).get(name));
+    return Fields.parse(Objects.requireNonNullElse(http.getQueryString(), "")).get(name);
   }
 
   Optional<String> header(String name) {
@@ -126,16 +124,6 @@ final class CatalogRequest {
     synchronized (objects) {
       return new LinkedHashMap<>(objects);
     }
-  }
-
-  /// The fields of a query or a form.
-  static Map<String, String> fields(String encoded) {
-    Map<String, String> fields = new HashMap<>();
-    for (String field : encoded.split("&", -1)) {
-      String[] parts = field.split("=", 2);
-      fields.put(decode(parts[0]), parts.length == 2 ? decode(parts[1]) : "");
-    }
-    return fields;
   }
 
   /// In paths too, a plus is a space: older Java clients write one so, and all clients encode a

@@ -28,7 +28,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.function.Supplier;
 
 /// Leads each request under `/iceberg` to its operation, as its caller, and records it.
 public final class IcebergApi implements Endpoint {
@@ -77,11 +76,7 @@ public final class IcebergApi implements Endpoint {
     for (CatalogRoute route : CatalogRoutes.ALL) {
       Optional<Map<String, String>> variables = route.match(segments);
       if (variables.isPresent() && route.method().equals(request.getMethod())) {
-        serve(
-            route,
-            new CatalogRequest(request, variables.get()),
-            () -> signIn.holder(request),
-            response);
+        serve(route, variables.get(), request, response);
         return;
       }
       variables.ifPresent(_ -> methods.add(route.method()));
@@ -108,20 +103,25 @@ public final class IcebergApi implements Endpoint {
 
   private void serve(
       CatalogRoute route,
-      CatalogRequest request,
-      Supplier<Optional<Caller>> holder,
+      Map<String, String> variables,
+      HttpServletRequest http,
       HttpServletResponse response)
       throws IOException {
+    CatalogRequest request = new CatalogRequest(http, variables);
     long start = System.nanoTime();
     Caller known = Caller.GUEST;
     Optional<String> json;
     try {
-      Caller caller = holder.get().orElseThrow(IcebergApi::notSignedIn);
+      Caller caller = signIn.holder(http).orElseThrow(IcebergApi::notSignedIn);
       known = caller;
       json = run(caller, route.endpoint(), () -> route.handle(admit(route, request, caller)));
     } catch (Refusal refusal) {
       record(known, route.endpoint(), request, refusal.code().label(), start);
-      refuse(CatalogError.of(refusal), response);
+      CatalogError error = CatalogError.of(refusal);
+      if (error.status() == HttpServletResponse.SC_UNAUTHORIZED) {
+        response.setHeader("WWW-Authenticate", SignIn.challenge(http));
+      }
+      refuse(error, response);
       return;
     }
     record(known, route.endpoint(), request, AuditRecord.OK, start);
@@ -156,10 +156,11 @@ public final class IcebergApi implements Endpoint {
     try {
       // Read on this thread, so that a slow sender holds none of those that all strangers share.
       TokenRoute route = new TokenRoute(served.accounts);
-      Map<String, String> form = TokenRoute.form(request);
+      Fields form = TokenRoute.form(request);
       TokenRoute.Granted granted =
           run(Caller.GUEST, action, () -> route.grant(form, request.header("Authorization")));
       record(granted.holder(), action, request, AuditRecord.OK, start);
+      response.setHeader("Pragma", "no-cache");
       send(HttpServletResponse.SC_OK, granted.json(), response);
     } catch (Refusal refusal) {
       record(Caller.GUEST, action, request, refusal.code().label(), start);
@@ -220,9 +221,7 @@ public final class IcebergApi implements Endpoint {
   }
 
   private static void refuse(CatalogError error, HttpServletResponse response) throws IOException {
-    if (error.status() == HttpServletResponse.SC_UNAUTHORIZED) {
-      response.setHeader("WWW-Authenticate", "Bearer");
-    }
+
     send(error.status(), error.json(), response);
   }
 

@@ -10,7 +10,6 @@ import dev.weir.tool.Json;
 import dev.weir.tool.Refusal;
 import java.time.Duration;
 import java.util.Base64;
-import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -26,13 +25,14 @@ import tools.jackson.databind.node.ObjectNode;
 record TokenRoute(Accounts accounts) {
   private static final int MOST_FORM_BYTES = 64 << 10;
   private static final String EXCHANGE = "urn:ietf:params:oauth:grant-type:token-exchange";
+  private static final String ACCESS_TOKEN = "urn:ietf:params:oauth:token-type:access_token";
   private static final Pattern BASIC = Pattern.compile("Basic +(\\S+)", Pattern.CASE_INSENSITIVE);
 
-  /// The errors of RFC 6749, section 5.2.
+  /// The errors of RFC 6749, section 5.2. RFC 8693 has a bad token to exchange be an invalid
+  /// request.
   enum Failure implements Code {
     INVALID_REQUEST,
     INVALID_CLIENT,
-    INVALID_GRANT,
     UNSUPPORTED_GRANT_TYPE
   }
 
@@ -42,7 +42,7 @@ record TokenRoute(Accounts accounts) {
           Json.object()
               .put("access_token", token)
               .put("token_type", "bearer")
-              .put("issued_token_type", "urn:ietf:params:oauth:token-type:access_token");
+              .put("issued_token_type", ACCESS_TOKEN);
       life.ifPresent(time -> reply.put("expires_in", time.toSeconds()));
       return reply.toString();
     }
@@ -50,27 +50,15 @@ record TokenRoute(Accounts accounts) {
 
   private record Client(String id, String secret) {}
 
-  static Map<String, String> form(CatalogRequest request) {
-    return CatalogRequest.fields(new String(request.body(MOST_FORM_BYTES), UTF_8));
+  static Fields form(CatalogRequest request) {
+    return Fields.parse(new String(request.body(MOST_FORM_BYTES), UTF_8));
   }
 
-  Granted grant(Map<String, String> form, Optional<String> authorization) {
-    Optional<Client> basic = authorization.flatMap(TokenRoute::basic);
-    return switch (form.getOrDefault("grant_type", "")) {
-      case "client_credentials" ->
-          signIn(
-              basic.orElse(
-                  new Client(
-                      form.getOrDefault("client_id", ""), form.getOrDefault("client_secret", ""))));
-      case EXCHANGE -> {
-        if (form.containsKey("actor_token")) {
-          throw Refusal.of(Failure.INVALID_REQUEST, "Nobody can get a token to act for another.")
-              .next("Send each user's own token.");
-        }
-        yield basic
-            .map(this::signIn)
-            .orElseGet(() -> renew(form.getOrDefault("subject_token", "")));
-      }
+  Granted grant(Fields form, Optional<String> authorization) {
+    Optional<Client> client = client(form, authorization);
+    return switch (form.get("grant_type").orElse("")) {
+      case "client_credentials" -> signIn(client.orElse(new Client("", "")));
+      case EXCHANGE -> exchange(form, client);
       case "" ->
           throw Refusal.of(
               Failure.INVALID_REQUEST,
@@ -81,6 +69,49 @@ record TokenRoute(Accounts accounts) {
               "The grant types are client_credentials and %s.",
               EXCHANGE);
     };
+  }
+
+  private static Optional<Client> client(Fields form, Optional<String> authorization) {
+    Optional<Client> inHeader = authorization.flatMap(TokenRoute::basic);
+    Optional<Client> inForm =
+        form.filledIn("client_secret")
+            .map(secret -> new Client(form.get("client_id").orElse(""), secret));
+    if (inHeader.isPresent() && inForm.isPresent() && !inHeader.equals(inForm)) {
+      throw Refusal.of(Failure.INVALID_REQUEST, "The form and the Basic header name two clients.")
+          .next("Send the id and secret in one of them.");
+    }
+    return inHeader.or(() -> inForm);
+  }
+
+  private Granted exchange(Fields form, Optional<Client> client) {
+    if (!form.filledIn("requested_token_type").orElse(ACCESS_TOKEN).equals(ACCESS_TOKEN)) {
+      throw Refusal.of(Failure.INVALID_REQUEST, "The only type of token is %s.", ACCESS_TOKEN);
+    }
+    if (form.filledIn("actor_token").isPresent()) {
+      throw forAnother();
+    }
+    String token =
+        form.filledIn("subject_token")
+            .orElseThrow(
+                () ->
+                    Refusal.of(
+                        Failure.INVALID_REQUEST, "Send the token to renew as subject_token."));
+    if (client.isEmpty()) {
+      return renew(token);
+    }
+    Granted own = signIn(client.get());
+    if (accounts
+        .holder(token)
+        .filter(holder -> !holder.id().equals(own.holder().id()))
+        .isPresent()) {
+      throw forAnother();
+    }
+    return own;
+  }
+
+  private static Refusal forAnother() {
+    return Refusal.of(Failure.INVALID_REQUEST, "Nobody can get a token to act for another.")
+        .next("Send each user's own token.");
   }
 
   /// Iceberg's clients leave the id out when they were given a secret alone.
@@ -118,7 +149,7 @@ record TokenRoute(Accounts accounts) {
             () ->
                 accounts.holder(token).map(holder -> new Granted(holder, token, Optional.empty())))
         .orElseThrow(
-            () -> Refusal.of(Failure.INVALID_GRANT, "This token is unknown, or has ended."));
+            () -> Refusal.of(Failure.INVALID_REQUEST, "This token is unknown, or has ended."));
   }
 
   private static Granted granted(ShareSecrets.Issued issued) {

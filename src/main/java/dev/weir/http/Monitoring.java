@@ -52,7 +52,7 @@ public record Monitoring(Health health, Audit audit, Slots slots, Rights rights,
       throws IOException {
     Optional<Caller> caller = signIn.holder(request);
     if (caller.isEmpty()) {
-      response.setHeader("WWW-Authenticate", "Bearer");
+      response.setHeader("WWW-Authenticate", SignIn.challenge(request));
       response.sendError(
           HttpServletResponse.SC_UNAUTHORIZED, "Send a key, as 'Authorization: Bearer KEY'.");
     } else if (rights.mayMonitor(caller.get())) {

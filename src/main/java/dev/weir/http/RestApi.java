@@ -72,7 +72,7 @@ final class RestApi {
       try {
         send(answer(found.get(), path, request, response), response);
       } catch (Refusal refusal) {
-        RestErrors.send(refusal, response);
+        RestErrors.send(refusal, request, response);
       }
     } else if (atPath.isEmpty()) {
       RestErrors.send(

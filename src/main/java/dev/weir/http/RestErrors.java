@@ -6,6 +6,7 @@ import dev.weir.tool.Code;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Json;
 import dev.weir.tool.Refusal;
+import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import org.eclipse.jetty.http.HttpStatus;
@@ -14,14 +15,20 @@ import org.eclipse.jetty.http.HttpStatus;
 public final class RestErrors {
   private RestErrors() {}
 
-  static void send(Refusal refusal, HttpServletResponse response) throws IOException {
+  static void send(Refusal refusal, HttpServletRequest request, HttpServletResponse response)
+      throws IOException {
     Code code =
         refusal.code() == CommonCode.INVALID_ARGUMENT
             ? DatasetCode.VALIDATION_ERROR
             : refusal.code();
     int status = status(code);
     switch (status) {
-      case HttpStatus.UNAUTHORIZED_401 -> response.setHeader("WWW-Authenticate", "Bearer");
+      case HttpStatus.UNAUTHORIZED_401 ->
+          response.setHeader(
+              "WWW-Authenticate",
+              code == AccountCode.INVALID_AUTHORIZATION_TOKEN
+                  ? SignIn.challenge(request)
+                  : SignIn.CHALLENGE);
       case HttpStatus.TOO_MANY_REQUESTS_429 -> response.setHeader("Retry-After", "60");
       case HttpStatus.SERVICE_UNAVAILABLE_503 -> response.setHeader("Retry-After", "5");
       default -> {}

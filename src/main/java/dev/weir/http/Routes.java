@@ -63,7 +63,7 @@ final class Routes extends HttpServlet {
       try {
         lead(request, response);
       } catch (Refusal refusal) {
-        RestErrors.send(refusal, response);
+        RestErrors.send(refusal, request, response);
       }
     }
   }

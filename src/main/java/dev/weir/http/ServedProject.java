@@ -16,6 +16,10 @@ public record ServedProject(Datasets datasets, Accounts accounts, Audit audit, D
   /// Under which the MCP endpoint and the documentation lie. With [#API] before it, the REST
   /// routes.
   String path() {
+    return pathOf(datasets);
+  }
+
+  public static String pathOf(Datasets datasets) {
     return "/project/" + datasets.info().slug() + "/v" + datasets.info().majorVersion();
   }
 

@@ -35,6 +35,7 @@ public final class SignIn {
 
   static final String METADATA_PATH = "/.well-known/oauth-protected-resource";
   static final String KEY_HEADER = "x-api-key";
+  static final String CHALLENGE = "Bearer realm=\"Weir\"";
 
   private static final Pattern BEARER = Pattern.compile("Bearer +(\\S+)", Pattern.CASE_INSENSITIVE);
 
@@ -83,28 +84,40 @@ public final class SignIn {
     try {
       Optional<Caller> caller = caller(token(request)).filter(isWelcome);
       if (caller.isEmpty()) {
-        challenge(request, response, advice(request));
+        turnAway(request, response, advice(request));
       }
       return caller;
     } catch (Refusal refusal) {
       if (refusal.code() == AccountCode.INVALID_AUTHORIZATION_TOKEN) {
-        challenge(request, response, refusal.getMessage());
+        turnAway(request, response, refusal.getMessage());
       } else {
-        RestErrors.send(refusal, response);
+        RestErrors.send(refusal, request, response);
       }
       return Optional.empty();
     }
   }
 
-  /// Answers 401, as RFC 6750 has it.
-  private void challenge(HttpServletRequest request, HttpServletResponse response, String message)
+  /// The `WWW-Authenticate` for a request that proved no caller. RFC 6750 (3.1) has it name an
+  /// error only where a token was sent.
+  public static String challenge(HttpServletRequest request) {
+    return token(request).orElse("").isEmpty()
+        ? CHALLENGE
+        : CHALLENGE + ", error=\"invalid_token\"";
+  }
+
+  /// Answers 401, and tells an MCP client where to sign in and what to ask for.
+  private void turnAway(HttpServletRequest request, HttpServletResponse response, String message)
       throws IOException {
     response.setHeader(
         "WWW-Authenticate",
-        "Bearer %sresource_metadata=\"%s\""
+        "%s, resource_metadata=\"%s\"%s"
             .formatted(
-                token(request).isPresent() ? "error=\"invalid_token\", " : "",
-                base.resolve(METADATA_PATH + request.getRequestURI())));
+                challenge(request),
+                base.resolve(METADATA_PATH + request.getRequestURI()),
+                tokens
+                    .issuer()
+                    .map(issuer -> ", scope=\"" + String.join(" ", issuer.scopes()) + "\"")
+                    .orElse("")));
     response.sendError(HttpServletResponse.SC_UNAUTHORIZED, message);
   }
 

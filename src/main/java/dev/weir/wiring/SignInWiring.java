@@ -8,6 +8,7 @@ import dev.weir.admin.AccountTools;
 import dev.weir.config.Settings;
 import dev.weir.http.HttpDoor;
 import dev.weir.http.HttpSettings;
+import dev.weir.http.ServedProject;
 import dev.weir.http.SignIn;
 import dev.weir.mcp.HttpTransport;
 import dev.weir.tool.Caller;
@@ -31,9 +32,13 @@ final class SignInWiring {
     if (settings.get(OidcSettings.ISSUER).isEmpty() && !settings.get(OidcSettings.CREATE_USERS)) {
       return Optional.empty();
     }
+    Stream<String> projectPath =
+        weir.datasets().stream().map(each -> ServedProject.pathOf(each) + HttpTransport.PATH);
+    List<String> paths =
+        Stream.concat(Stream.of(HttpTransport.PATH, HttpDoor.ADMIN_PATH), projectPath).toList();
     List<URI> endpoints =
         settings.get(HttpSettings.PUBLIC_URL).stream()
-            .flatMap(base -> Stream.of(HttpTransport.PATH, HttpDoor.ADMIN_PATH).map(base::resolve))
+            .flatMap(base -> paths.stream().map(base::resolve))
             .toList();
     IssuerTokens issued = new IssuerTokens(weir.store(), weir.audit(), settings, endpoints, clock);
     issued

@@ -420,7 +420,7 @@ class CatalogAccessTest {
                   .json()
                   .path("error")
                   .asString())
-          .isEqualTo("invalid_grant");
+          .isEqualTo("invalid_request");
     }
   }
 

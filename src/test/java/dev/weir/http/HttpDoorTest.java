@@ -80,7 +80,7 @@ class HttpDoorTest {
                 .POST(HttpRequest.BodyPublishers.ofString(PING)));
     assertThat(bare.statusCode()).isEqualTo(401);
     assertThat(bare.headers().firstValue("WWW-Authenticate"))
-        .contains("Bearer resource_metadata=\"" + metadata + "\"");
+        .contains("Bearer realm=\"Weir\", resource_metadata=\"" + metadata + "\"");
     assertThat(bare.body()).contains("weir key create");
     for (String wrong : List.of("Bearer " + key + "0", "Bearer", "Basic " + key, key)) {
       HttpResponse<String> response = peer.fetch(peer.post(PING).setHeader("Authorization", wrong));

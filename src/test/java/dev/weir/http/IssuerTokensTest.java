@@ -41,8 +41,9 @@ class IssuerTokensTest extends IssuerFixture {
                             "https://weir.example.com" + path, issuer.url())));
     assertThat(site.guest().send("POST", "/admin/mcp", "{}").header("WWW-Authenticate"))
         .isEqualTo(
-            "Bearer"
-                + " resource_metadata=\"https://weir.example.com/.well-known/oauth-protected-resource/admin/mcp\"");
+            "Bearer realm=\"Weir\","
+                + " resource_metadata=\"https://weir.example.com/.well-known/oauth-protected-resource/admin/mcp\","
+                + " scope=\"openid api://weir/use\"");
     assertThat(site.holding(site.key("mia", AccessLevel.MEMBER)).mcp("ping", "{}").status())
         .isEqualTo(200);
     assertThat(issuer.discoveries()).isZero();
@@ -217,7 +218,7 @@ class IssuerTokensTest extends IssuerFixture {
     Site.Response response = holder.ping();
     assertThat(response.status()).as(reason).isEqualTo(401);
     assertThat(response.header("WWW-Authenticate"))
-        .startsWith("Bearer error=\"invalid_token\", resource_metadata=");
+        .startsWith("Bearer realm=\"Weir\", error=\"invalid_token\", resource_metadata=");
     assertThat(response.raw().body()).contains(reason).doesNotContain(holder.token());
   }
 

@@ -67,6 +67,10 @@ final class LocalIssuer implements AutoCloseable {
     published = List.of(keys);
   }
 
+  void answer(String path, JsonNode document) {
+    server.createContext(path, exchange -> send(exchange, document.toString()));
+  }
+
   void answerDiscoveryWith(Optional<String> text) {
     wrongDiscovery = text;
   }

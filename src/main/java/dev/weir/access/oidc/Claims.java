@@ -13,12 +13,22 @@ record Claims(JsonNode json) {
     return find(json, name).stringValueOpt().filter(text -> !text.isBlank());
   }
 
-  /// The items of a list. Issuers write a list of one as that item alone.
   List<String> list(String name) {
-    JsonNode value = find(json, name);
-    return (value.isArray() ? value.valueStream() : Stream.of(value))
+    return items(name).flatMap(item -> item.stringValueOpt().stream()).toList();
+  }
+
+  /// Groups or roles. Under RFC 9068 each may be an object, as in SCIM, with its name as `value`.
+  List<String> memberships(String name) {
+    return items(name)
+        .map(item -> item.isObject() ? item.path("value") : item)
         .flatMap(item -> item.stringValueOpt().stream())
         .toList();
+  }
+
+  /// Issuers write a list of one as that item alone.
+  private Stream<JsonNode> items(String name) {
+    JsonNode value = find(json, name);
+    return value.isArray() ? value.valueStream() : Stream.of(value);
   }
 
   /// A time, in seconds since the epoch.

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /// The issuer's public keys, found through its discovery document and kept for a while.
@@ -119,15 +120,21 @@ final class SigningKeys {
 
   private JWKSet fetch() throws InterruptedException {
     URI location = Discovery.fetch(issuer).address("jwks_uri", "its keys");
-    try {
-      return JWKSet.parse(get(location).toString());
-    } catch (ParseException _) {
+    JsonNode keys =
+        IssuerClient.json(IssuerClient.send(HttpRequest.newBuilder(location))).path("keys");
+    if (!keys.isArray()) {
       throw IssuerClient.unavailable(location, "publishes keys that cannot be read");
     }
+    return new JWKSet(keys.valueStream().flatMap(SigningKeys::understood).toList());
   }
 
-  private static JsonNode get(URI where) throws InterruptedException {
-    return IssuerClient.json(IssuerClient.send(HttpRequest.newBuilder(where)));
+  /// RFC 7517 (5) has a key of an unknown kind or curve passed over, so that the others still work.
+  private static Stream<JWK> understood(JsonNode key) {
+    try {
+      return key.isObject() ? Stream.of(JWK.parse(key.toString())) : Stream.empty();
+    } catch (ParseException _) {
+      return Stream.empty();
+    }
   }
 
   /// A clock that was set back does not make anything young again.

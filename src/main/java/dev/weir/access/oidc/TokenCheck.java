@@ -27,7 +27,8 @@ final class TokenCheck {
   /// OpenID Connect Core, section 2.
   static final int LONGEST_SUBJECT = 255;
 
-  private static final Set<String> HEADER_TYPES = Set.of("jwt", "at+jwt", "application/at+jwt");
+  private static final Set<String> HEADER_TYPES =
+      Set.of("jwt", "application/jwt", "at+jwt", "application/at+jwt");
 
   /// As Keycloak (`typ`) and Cognito (`token_use`) mark an access token.
   private static final Set<String> KINDS = Set.of("bearer", "access");
@@ -118,7 +119,10 @@ final class TokenCheck {
     double now = clock.millis() / 1000.0;
     require(claims.time("exp").isPresent(), "has no expiry");
     require(now < claims.time("exp").orElseThrow(), "has expired");
-    require(claims.time("nbf").orElse(now) <= now + SKEW_SECONDS, "is not valid yet");
+    require(
+        !claims.json().hasNonNull("nbf")
+            || claims.time("nbf").orElse(Double.MAX_VALUE) <= now + SKEW_SECONDS,
+        "is not valid yet");
   }
 
   private Bearer read(Claims claims) {
@@ -128,8 +132,8 @@ final class TokenCheck {
     return new Bearer(
         subject.orElseThrow(),
         claims.text(nameClaim).filter(name -> name.length() < LONGEST_SUBJECT),
-        claims.list(groupsClaim),
-        claims.list(rolesClaim).contains(adminRole),
+        claims.memberships(groupsClaim),
+        claims.memberships(rolesClaim).contains(adminRole),
         Math.min(
             (long) (claims.time("iat").orElse(0) * 1000), clock.millis() + SKEW_SECONDS * 1000));
   }
