@@ -3,12 +3,15 @@ package dev.weir.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static picocli.CommandLine.ScopeType.INHERIT;
 
+import dev.weir.tool.DeepStack;
 import dev.weir.wiring.Weir;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -67,9 +70,13 @@ public final class Main {
 
   private Main() {}
 
-  public static void main(String[] arguments) {
+  public static void main(String[] arguments) throws InterruptedException, ExecutionException {
     HeadStart.begin();
-    System.exit(run(writer(FileDescriptor.out), writer(FileDescriptor.err), arguments));
+    FutureTask<Integer> command =
+        new FutureTask<>(
+            () -> run(writer(FileDescriptor.out), writer(FileDescriptor.err), arguments));
+    DeepStack.threads().name("command").start(command);
+    System.exit(command.get());
   }
 
   /// Runs one command line, and returns its exit status.

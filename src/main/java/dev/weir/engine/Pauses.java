@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.common.collect.Comparators;
 import com.google.common.util.concurrent.Uninterruptibles;
+import dev.weir.tool.DeepStack;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -59,7 +60,7 @@ public final class Pauses {
       waiting.removeLast();
     }
     if (runner == null && !isClosed) {
-      runner = Thread.ofPlatform().name("chores").daemon().start(this::work);
+      runner = DeepStack.threads().name("chores").daemon().start(this::work);
     }
     notifyAll();
   }

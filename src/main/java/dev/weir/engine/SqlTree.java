@@ -4,6 +4,7 @@ import dev.weir.table.Value;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
 import java.util.List;
+import java.util.stream.IntStream;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.core.json.JsonFactory;
@@ -39,13 +40,19 @@ public sealed interface SqlTree {
       throw Refusal.of(CommonCode.TOO_LARGE, "There is too much SQL to parse at once.")
           .next("Shorten it.");
     }
-    return trees.rows().rows().stream().map(row -> Reader.read(row.getFirst().text())).toList();
+    return IntStream.range(0, texts.size())
+        .mapToObj(index -> Reader.read(texts.get(index), trees.rows().cell(index, 0).text()))
+        .toList();
   }
 
   /// Reads the JSON that DuckDB writes.
   final class Reader {
     /// Each level of SQL takes about three of JSON.
     private static final int DEEPEST_NESTING = 1600;
+
+    /// The parser copies the subject of a `CASE` into each `WHEN`, so nesting makes a tree grow
+    /// exponentially. Without that, the densest SQL takes about 150 bytes for each character.
+    private static final int MOST_BYTES_PER_CHARACTER = 1000;
 
     private static final JsonMapper MAPPER =
         new JsonMapper(
@@ -56,7 +63,11 @@ public sealed interface SqlTree {
 
     private Reader() {}
 
-    private static SqlTree read(String json) {
+    private static SqlTree read(String sql, String json) {
+      if (json.length() > (sql.length() + 100L) * MOST_BYTES_PER_CHARACTER) {
+        return new Malformed(
+            "CASE x WHEN repeats x too often; write CASE WHEN x = … or name x first", -1);
+      }
       JsonNode tree;
       try {
         tree = MAPPER.readTree(json);

@@ -6,8 +6,10 @@ import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
 import java.io.IOException;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -20,26 +22,37 @@ final class OpenPivots {
   static final int MOST_VALUES = 2000;
 
   private static final int MOST_LISTS = 16;
+
+  /// Each takes a scan of the statement.
+  private static final int MOST_PIVOTS = 100;
+
   private static final Set<String> JOINS_WITHOUT_CONDITION =
       Set.of("CROSS", "NATURAL", "POSITIONAL");
   private static final Set<String> AFTER_THE_COLUMNS =
       Set.of("USING", "GROUP", "ORDER", "LIMIT", "OFFSET", "UNION", "EXCEPT", "INTERSECT");
   private static final Set<String> QUERY_STARTS = Set.of("SELECT", "FROM", "WITH", "VALUES");
 
-  /// `column` is the whole item of the `ON` list, and `values` a query for its values.
-  private record Open(Tokens column, String expression, String values) {}
+  /// `column` is the whole item of the `ON` list, and `values` writes a query for its values.
+  private record Open(Tokens column, String expression, Supplier<String> values) {}
 
   private OpenPivots() {}
 
   static String closed(String sql, Evaluator evaluator) throws IOException, InterruptedException {
     String closed = sql;
-    for (int round = 0; round < MOST_LISTS; round++) {
+    for (int round = 0; ; round++) {
       Optional<Open> next = firstOpen(Tokens.of(closed));
       if (next.isEmpty()) {
-        break;
+        return closed;
+      }
+      if (round == MOST_LISTS) {
+        throw Refusal.of(
+                CommonCode.TOO_LARGE,
+                "One statement may PIVOT on %d columns without a list.",
+                MOST_LISTS)
+            .next("List the values with IN.");
       }
       Open open = next.get();
-      Result values = evaluator.rowsOf(open.values(), MOST_VALUES);
+      Result values = evaluator.rowsOf(open.values().get(), MOST_VALUES);
       if (values.hasMore()) {
         throw Refusal.of(
                 CommonCode.TOO_LARGE,
@@ -61,14 +74,20 @@ final class OpenPivots {
               + ")"
               + closed.substring(open.column().all().getLast().end());
     }
-    return closed;
   }
 
   /// The earliest in the text, as the pivots that it reads are closed by then.
   private static Optional<Open> firstOpen(Tokens query) {
-    return IntStream.range(0, query.size())
-        .filter(index -> query.get(index).is("PIVOT") || query.get(index).is("PIVOT_WIDER"))
-        .boxed()
+    List<Integer> pivots =
+        IntStream.range(0, query.size())
+            .filter(index -> query.get(index).is("PIVOT") || query.get(index).is("PIVOT_WIDER"))
+            .boxed()
+            .toList();
+    if (pivots.size() > MOST_PIVOTS) {
+      throw Refusal.of(CommonCode.TOO_LARGE, "One statement may PIVOT %d times.", MOST_PIVOTS)
+          .next("Keep some of the results with CREATE TEMP TABLE first.");
+    }
+    return pivots.stream()
         .flatMap(pivot -> openColumns(query, pivot))
         .min(Comparator.comparingInt(open -> open.column().get(0).start()));
   }
@@ -89,14 +108,16 @@ final class OpenPivots {
               if (column.size() == 0 || (in < column.size() && !hasSubquery)) {
                 return Stream.empty();
               }
-              String values =
-                  hasSubquery
-                      ? "SELECT CAST(v AS VARCHAR) FROM "
-                          + column.from(in + 1).text()
-                          + " AS listed(v) WHERE v IS NOT NULL"
-                      : "SELECT DISTINCT CAST((%1$s) AS VARCHAR) FROM %2$s WHERE (%1$s) IS NOT NULL ORDER BY 1"
-                          .formatted(expression, source);
-              return Stream.of(new Open(column, expression, underCtes(query, pivot, values)));
+              Supplier<String> values =
+                  () ->
+                      hasSubquery
+                          ? "SELECT CAST(v AS VARCHAR) FROM "
+                              + column.from(in + 1).text()
+                              + " AS listed(v) WHERE v IS NOT NULL"
+                          : "SELECT DISTINCT CAST((%1$s) AS VARCHAR) FROM %2$s WHERE (%1$s) IS NOT NULL ORDER BY 1"
+                              .formatted(expression, source);
+              return Stream.of(
+                  new Open(column, expression, () -> underCtes(query, pivot, values.get())));
             });
   }
 

@@ -1,5 +1,6 @@
 package dev.weir.scratch;
 
+import dev.weir.tool.Refusal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -13,6 +14,10 @@ import java.util.stream.IntStream;
 /// judged by the guard.
 record Tokens(String source, List<Token> all) {
   private static final Pattern DOLLAR_QUOTE = Pattern.compile("\\$(?:[A-Za-z_]\\w*)?\\$");
+
+  /// As deep as a parsed query may be. Finding a bracket's end takes a scan, so this also bounds
+  /// how often a token is passed.
+  private static final int DEEPEST_BRACKETS = 500;
 
   /// `depth` counts the brackets around a token, and not a bracket itself.
   record Token(String text, int start, int end, int depth) {
@@ -39,9 +44,14 @@ record Tokens(String source, List<Token> all) {
     while (start < source.length()) {
       int end = endOfToken(source, start);
       char first = source.charAt(start);
-      depth -= ")]}".indexOf(first) >= 0 ? 1 : 0;
+      depth -= depth > 0 && ")]}".indexOf(first) >= 0 ? 1 : 0;
       tokens.add(new Token(source.substring(start, end), start, end, depth));
       depth += "([{".indexOf(first) >= 0 ? 1 : 0;
+      if (depth > DEEPEST_BRACKETS) {
+        throw Refusal.of(
+                ScratchCode.SQL_ERROR, "The SQL nests deeper than %d brackets.", DEEPEST_BRACKETS)
+            .next("Split it into steps with WITH.");
+      }
       start = skipBlanks(source, end);
     }
     return new Tokens(source, tokens);

@@ -2,7 +2,6 @@ package dev.weir.semantic.expression;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.collect.Lists;
 import dev.weir.engine.Engine;
 import dev.weir.engine.Guard;
 import dev.weir.engine.Session;
@@ -26,9 +25,12 @@ import tools.jackson.databind.node.ObjectNode;
 /// guard judges its tree, and no text of the model's is ever run: only SQL written anew from the
 /// [Expression].
 public final class Formulas {
-  private static final int LONGEST = 4000;
+  private static final int LONGEST = 16_000;
   private static final String OPENING = "SELECT (";
-  private static final int BATCH = 100;
+
+  /// The trees of so much text fit in one reply of a worker.
+  private static final int BATCH_CHARACTERS = 30_000;
+
   private static final Pattern PLAIN_NAME = Pattern.compile("(?i)(?!(true|false|null)$)[a-z_]\\w*");
   private static final Set<String> BARE_SELECT =
       Set.of(
@@ -81,7 +83,7 @@ public final class Formulas {
       withoutParser(text.sql())
           .ifPresentOrElse(tree -> parsed.put(text, tree), () -> pending.add(text));
     }
-    for (List<Text> batch : Lists.partition(pending, BATCH)) {
+    for (List<Text> batch : batches(pending)) {
       try (Session session = engine.openForParsing()) {
         List<SqlTree> trees =
             SqlTree.parse(
@@ -92,6 +94,20 @@ public final class Formulas {
       }
     }
     return parsed;
+  }
+
+  private static List<List<Text>> batches(List<Text> texts) {
+    List<List<Text>> batches = new ArrayList<>();
+    int room = 0;
+    for (Text text : texts) {
+      if (text.sql().length() >= room) {
+        batches.add(new ArrayList<>());
+        room = BATCH_CHARACTERS;
+      }
+      batches.getLast().add(text);
+      room -= OPENING.length() + text.sql().length();
+    }
+    return batches;
   }
 
   /// Most fields are a bare column, which may then be named by a keyword, such as `order`.

@@ -21,6 +21,7 @@ import dev.weir.semantic.ossie.Ossie;
 import dev.weir.semantic.ossie.Ossie.Dataset;
 import dev.weir.semantic.ossie.Ossie.Field;
 import dev.weir.semantic.ossie.Ossie.Metric;
+import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
 import dev.weir.tool.Spelling;
 import java.io.IOException;
@@ -31,12 +32,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SequencedSet;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /// A model with its formulas parsed. It knows nothing of any table's state, so it is kept for as
 /// long as it is not published anew.
 public final class Model {
+  /// Each use of a field repeats its formula, so a short metric could stand for a vast one.
+  private static final int LONGEST_WRITTEN_OUT = 200_000;
+
   /// A field of a dataset.
   public record Dimension(Dataset dataset, Field field) {
     public String name() {
@@ -49,6 +54,10 @@ public final class Model {
   private final Map<Formulas.Text, Parsed> formulas;
   private final JoinGraph joins;
 
+  /// By a field's name in any case, the length of its formula: the longest, if several have that
+  /// name.
+  private final Map<String, Integer> fieldLengths;
+
   /// By the metric's name. A refusal is worked out anew each time.
   private final Map<String, Expression> checkedMetrics;
 
@@ -58,6 +67,11 @@ public final class Model {
     this.joins = new JoinGraph(document);
     this.offered = document;
     this.checkedMetrics = new ConcurrentHashMap<>();
+    this.fieldLengths = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    document.datasets().stream()
+        .flatMap(dataset -> dataset.fields().stream())
+        .forEach(
+            field -> fieldLengths.merge(field.name(), field.formula().text().length(), Math::max));
   }
 
   private Model(Model whole, Ossie offered) {
@@ -66,6 +80,7 @@ public final class Model {
     this.joins = whole.joins;
     this.offered = offered;
     this.checkedMetrics = whole.checkedMetrics;
+    this.fieldLengths = whole.fieldLengths;
   }
 
   public static Model compile(Ossie document, Engine engine)
@@ -202,6 +217,17 @@ public final class Model {
 
   private Expression check(Metric metric) {
     Expression formula = parsed(metric.formula()).orRefuse("Metric '" + metric.name() + "'");
+    if (formula.find(Name.class).stream()
+            .mapToLong(name -> fieldLengths.getOrDefault(name.parts().getLast(), 0))
+            .sum()
+        > LONGEST_WRITTEN_OUT) {
+      throw Refusal.of(
+              CommonCode.TOO_LARGE,
+              "With its fields written out, metric '%s' has over %,d characters.",
+              metric.name(),
+              LONGEST_WRITTEN_OUT)
+          .next("The model's author must simplify it.");
+    }
     List<Aggregate> aggregates = formula.find(Aggregate.class);
     Expression rest = formula.replace(Aggregate.class, _ -> new Expression.Measure(0));
     List<Name> loose = rest.replace(Window.class, Window::call).find(Name.class);
