@@ -34,11 +34,13 @@ import tools.jackson.databind.node.ObjectNode;
 public final class Yaml {
   private static final int MOST_ALIASES = 10_000;
   private static final int MOST_NODES = 1_000_000;
+  private static final int MOST_CHARACTERS = 16_000_000;
   private static final int DEEPEST_NESTING = 100;
   private static final int NEARBY = 200;
 
   private final String file;
   private int nodes;
+  private long characters;
 
   private Yaml(String file) {
     this.file = file;
@@ -123,14 +125,15 @@ public final class Yaml {
 
   /// Aliases are written out here, so this is where their growth is bounded.
   private JsonNode tree(@Nullable Object value, int depth) {
-    if (++nodes > MOST_NODES || depth > DEEPEST_NESTING) {
+    characters += value instanceof String text ? text.length() : 0;
+    if (++nodes > MOST_NODES || characters > MOST_CHARACTERS || depth > DEEPEST_NESTING) {
       throw tooLarge();
     }
     return switch (value) {
       case null -> Json.MAPPER.nullNode();
       case Map<?, ?> map -> {
         ObjectNode object = Json.object();
-        map.forEach((key, item) -> object.set(String.valueOf(key), tree(item, depth + 1)));
+        map.forEach((key, item) -> object.set(name(key), tree(item, depth + 1)));
         yield object;
       }
       case Collection<?> items -> {
@@ -142,12 +145,20 @@ public final class Yaml {
     };
   }
 
+  private String name(@Nullable Object key) {
+    String name = String.valueOf(key);
+    characters += name.length();
+    return name;
+  }
+
   private Refusal tooLarge() {
     return Refusal.of(
         CommonCode.TOO_LARGE,
-        "%s holds over %,d values, or nests deeper than %d levels.",
+        "With its aliases written out, %s holds over %,d values or %,d characters, or nests deeper"
+            + " than %d levels.",
         file,
         MOST_NODES,
+        MOST_CHARACTERS,
         DEEPEST_NESTING);
   }
 }

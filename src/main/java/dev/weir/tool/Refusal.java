@@ -15,10 +15,13 @@ import org.jspecify.annotations.Nullable;
 public final class Refusal extends RuntimeException {
   private static final long serialVersionUID = 1;
 
+  /// A message may quote what the caller sent, which must not flood an agent's context.
+  private static final int LONGEST_MESSAGE = 40_000;
+
   private final transient Code code;
 
   private Refusal(Code code, String message) {
-    super(message, null, false, false);
+    super(abridged(message), null, false, false);
     this.code = code;
   }
 
@@ -49,5 +52,16 @@ public final class Refusal extends RuntimeException {
   @Override
   public String getMessage() {
     return requireNonNull(super.getMessage());
+  }
+
+  /// Keeps both ends: what was wrong, and what would work.
+  private static String abridged(String message) {
+    if (message.codePointCount(0, message.length()) <= LONGEST_MESSAGE) {
+      return message;
+    }
+    int kept = LONGEST_MESSAGE / 10;
+    return message.substring(0, message.offsetByCodePoints(0, kept))
+        + " … "
+        + message.substring(message.offsetByCodePoints(message.length(), -kept));
   }
 }

@@ -38,22 +38,20 @@ final class Catalogue {
   private final List<Item> items = new ArrayList<>();
   private final Set<String> seen = new HashSet<>();
   private final Deque<Page> pending = new ArrayDeque<>();
+  private final JsonFiles files = new JsonFiles();
   private int documents;
 
-  private Catalogue() {}
-
-  static JsonNode read(Resource file) throws IOException, InterruptedException {
-    return JsonFiles.read(file).orElseThrow(file::notFound);
+  JsonNode read(Resource file) throws IOException, InterruptedException {
+    return files.read(file).orElseThrow(file::notFound);
   }
 
-  static List<Item> items(Resource file, JsonNode first) throws IOException, InterruptedException {
-    Catalogue catalogue = new Catalogue();
-    catalogue.seen.add(file.name());
-    catalogue.pending.add(new Page(file, first));
-    while (!catalogue.pending.isEmpty()) {
-      catalogue.take(catalogue.pending.remove());
+  List<Item> items(Resource file, JsonNode first) throws IOException, InterruptedException {
+    seen.add(file.name());
+    pending.add(new Page(file, first));
+    while (!pending.isEmpty()) {
+      take(pending.remove());
     }
-    return catalogue.items;
+    return items;
   }
 
   /// The first page of an API's answer for the request's area and time.
@@ -130,7 +128,7 @@ final class Catalogue {
     }
   }
 
-  private static Page next(Resource from, JsonNode link) throws IOException, InterruptedException {
+  private Page next(Resource from, JsonNode link) throws IOException, InterruptedException {
     Resource file = from.sibling(link.path("href").asString(""));
     if (!link.path("method").asString("").equalsIgnoreCase("POST")) {
       return new Page(file, read(file));
@@ -144,7 +142,7 @@ final class Catalogue {
     }
     return new Page(
         file,
-        JsonFiles.parse(file, Remotes.post(file, link.path("body").toString(), JsonFiles.LARGEST)));
+        files.parse(file, Remotes.post(file, link.path("body").toString(), JsonFiles.LARGEST)));
   }
 
   /// Pages overlap when the catalogue grows during a search.

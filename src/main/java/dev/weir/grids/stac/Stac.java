@@ -54,8 +54,9 @@ public final class Stac implements Format {
   @Override
   public Dataset open(Resource file, GridRequest request) throws IOException, InterruptedException {
     Resource start = isApi(file) ? Catalogue.search(file, request) : file;
-    JsonNode first = Catalogue.read(start);
-    List<Item> items = Catalogue.items(start, first);
+    Catalogue catalogue = new Catalogue();
+    JsonNode first = catalogue.read(start);
+    List<Item> items = catalogue.items(start, first);
     if (items.isEmpty()
         || (request.mosaic()
             && items.stream().mapToDouble(Item::time).noneMatch(isWanted(request)))) {

@@ -43,7 +43,7 @@ record Node(Resource folder, boolean isVersion3, JsonNode metadata, JsonNode att
   }
 
   private static Optional<Node> version3(Resource folder) throws IOException, InterruptedException {
-    return JsonFiles.read(folder.child(V3)).map(metadata -> version3(folder, metadata));
+    return new JsonFiles().read(folder.child(V3)).map(metadata -> version3(folder, metadata));
   }
 
   private static Node version3(Resource folder, JsonNode metadata) {
@@ -51,9 +51,9 @@ record Node(Resource folder, boolean isVersion3, JsonNode metadata, JsonNode att
   }
 
   private static Optional<Node> version2(Resource folder) throws IOException, InterruptedException {
-    Optional<JsonNode> metadata = JsonFiles.read(folder.child(".zarray"));
+    Optional<JsonNode> metadata = new JsonFiles().read(folder.child(".zarray"));
     if (metadata.isEmpty()) {
-      metadata = JsonFiles.read(folder.child(".zgroup"));
+      metadata = new JsonFiles().read(folder.child(".zgroup"));
     }
     return metadata.isEmpty()
         ? Optional.empty()
@@ -62,7 +62,7 @@ record Node(Resource folder, boolean isVersion3, JsonNode metadata, JsonNode att
 
   private static JsonNode version2Attributes(Resource folder)
       throws IOException, InterruptedException {
-    return JsonFiles.read(folder.child(".zattrs")).orElseGet(Json::object);
+    return new JsonFiles().read(folder.child(".zattrs")).orElseGet(Json::object);
   }
 
   boolean isArray() {
@@ -83,7 +83,10 @@ record Node(Resource folder, boolean isVersion3, JsonNode metadata, JsonNode att
     JsonNode entries =
         isVersion3
             ? metadata.at("/consolidated_metadata/metadata")
-            : JsonFiles.read(folder.child(".zmetadata")).orElseGet(Json::object).path("metadata");
+            : new JsonFiles()
+                .read(folder.child(".zmetadata"))
+                .orElseGet(Json::object)
+                .path("metadata");
     entries.forEachEntry(
         (key, entry) -> {
           String path = key.replaceFirst("/\\.zarray$", "");
