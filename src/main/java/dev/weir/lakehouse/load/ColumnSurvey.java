@@ -36,10 +36,10 @@ final class ColumnSurvey {
           "(?i)(?!.*(\\b|_)(per|to|a)[ _]|.*[ _](id|key|sk|no|count)$)((.*[ _])?(day|at)|(.*["
               + " _]|.*(?=(?-i:Date))|.*(?=datum))?(date|datum|datetime|timestamp)|date[ _].*)");
 
-  private record Example(long line, String text) {}
+  record Example(long line, String text) {}
 
-  private final List<NumberSurvey> numbers = new ArrayList<>();
-  private final List<DateOrder> orders;
+  private final AmountSurvey amounts;
+  private final StampSurvey stamps;
   private boolean isBoolean = true;
   private boolean hasCells;
   private long values;
@@ -52,24 +52,15 @@ final class ColumnSurvey {
   private boolean isAllStandard = true;
   private boolean hasExponents;
   private boolean isTidy = true;
-  private String unit = "";
-  private boolean hasBareNumbers;
   private boolean isAllSerials = true;
-  private boolean hasDates;
-  private boolean hasTimes;
-  private boolean hasNanos;
   private @Nullable Example first;
-  private @Nullable Example zoned;
-  private @Nullable Example local;
-  private @Nullable Example openNumber;
-  private @Nullable Example openDate;
   private @Nullable Example firstText;
   private int seenAfterText;
   private int dataAfterText;
 
   ColumnSurvey(List<DecimalMark> marks, List<DateOrder> orders) {
-    marks.forEach(mark -> numbers.add(new NumberSurvey(mark)));
-    this.orders = new ArrayList<>(orders);
+    amounts = new AmountSurvey(marks);
+    stamps = new StampSurvey(orders);
   }
 
   static boolean isData(String cell) {
@@ -114,14 +105,14 @@ final class ColumnSurvey {
       }
     }
     String text = cell.text();
-    if (!Cells.isMissing(text) && !(hasDates && remembered.contains(text))) {
+    if (!Cells.isMissing(text) && !(stamps.hasDates() && remembered.contains(text))) {
       add(text, cell.syntax(), line);
     }
   }
 
   private void add(String text, Cell.Syntax syntax, long line) {
     if (syntax == Cell.Syntax.STRING) {
-      numbers.clear();
+      amounts.ruleOut();
     }
     first = first == null ? new Example(line, text) : first;
     isAllSerials = isAllSerials && Cells.isSerial(text);
@@ -129,64 +120,17 @@ final class ColumnSurvey {
         isBoolean
             && syntax != Cell.Syntax.STRING
             && (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false"));
-    if (!numbers.isEmpty()) {
-      addNumber(text, syntax, line);
+    if (amounts.isPossible()) {
+      amounts.add(text, syntax, line);
     }
-    addStamp(text, line);
-    if (hasDates && !hasTimes && remembered.size() < MOST_REMEMBERED) {
+    stamps.add(text, line, values == 0);
+    if (stamps.hasDatesAlone() && remembered.size() < MOST_REMEMBERED) {
       remembered.add(text);
     }
-    if (!isBoolean && numbers.isEmpty() && orders.isEmpty()) {
+    if (!isBoolean && !amounts.isPossible() && !stamps.isPossible()) {
       firstText = new Example(line, text);
     } else {
       values++;
-    }
-  }
-
-  /// Amounts in two units cannot be added, and beside `12%` a bare `12` may mean either.
-  private void addNumber(String text, Cell.Syntax syntax, long line) {
-    Measure measure = Measure.of(text);
-    hasBareNumbers |= measure.unit().isEmpty() && !text.equals("0");
-    String common = unit.isEmpty() ? measure.unit() : unit;
-    if (hasBareNumbers && common.equals(Measure.PERCENT)) {
-      numbers.clear();
-      unit = "";
-    } else if (!measure.unit().isEmpty() && !measure.unit().equals(common)) {
-      numbers.clear();
-    }
-    for (int index = numbers.size() - 1; index >= 0; index--) {
-      if (!numbers.get(index).add(measure.number(), syntax)) {
-        numbers.remove(index);
-      }
-    }
-    unit = numbers.isEmpty() ? unit : common;
-    if (numbers.size() > 1
-        && openNumber == null
-        && syntax != Cell.Syntax.LITERAL
-        && (text.contains(",") || text.contains("."))) {
-      openNumber = new Example(line, text);
-    }
-  }
-
-  private void addStamp(String text, long line) {
-    Stamp latest = null;
-    for (int index = orders.size() - 1; index >= 0; index--) {
-      Stamp stamp = Stamp.parse(text, orders.get(index));
-      if (stamp == null || (values > 0 && hasDates != (stamp.date() != null))) {
-        orders.remove(index);
-        continue;
-      }
-      if (latest != null && openDate == null && !latest.equals(stamp)) {
-        openDate = new Example(line, text);
-      }
-      latest = stamp;
-    }
-    if (latest != null) {
-      hasDates = latest.date() != null;
-      hasTimes |= latest.time() != null;
-      hasNanos |= latest.hasNanos();
-      zoned = zoned == null && latest.offset() != null ? new Example(line, text) : zoned;
-      local = local == null && latest.offset() == null ? new Example(line, text) : local;
     }
   }
 
@@ -209,7 +153,7 @@ final class ColumnSurvey {
   }
 
   boolean hasUnit() {
-    return !unit.isEmpty();
+    return !amounts.unit().isEmpty();
   }
 
   /// Whether no value shows a type.
@@ -219,13 +163,8 @@ final class ColumnSurvey {
 
   /// Tells what this column shows of the file's conventions.
   void testify(Conventions<DecimalMark> marks, Conventions<DateOrder> dates) {
-    if (numbers.stream().anyMatch(NumberSurvey::hasFractions)) {
-      marks.witness(numbers.stream().map(NumberSurvey::mark).toList());
-    }
-    if (numbers.stream().anyMatch(NumberSurvey::hasBothMarks)) {
-      marks.prove();
-    }
-    dates.witness(orders);
+    amounts.testify(marks);
+    stamps.testify(dates);
   }
 
   /// The column's type and how its cells are read. `notes` is told what may surprise.
@@ -237,26 +176,19 @@ final class ColumnSurvey {
       Conventions<DateOrder> dates,
       boolean suggestsComma,
       Consumer<String> notes) {
+    String unit = amounts.unit();
     boolean hasWordForUnit = !unit.isEmpty() && !Measure.isSymbol(unit);
-    if (given.isEmpty() && hasWordForUnit && !numbers.isEmpty()) {
+    if (given.isEmpty() && hasWordForUnit && amounts.isPossible()) {
       notes.accept(
           "'%s' is text, as its numbers carry '%s'. Give it a --type to read the numbers alone."
               .formatted(name, unit));
     }
     if (given.equals(Optional.of(TEXT))
-        || (given.isEmpty()
-            && !numbers.isEmpty()
-            && (hasWordForUnit || numbers.stream().anyMatch(NumberSurvey::hasCodes)))) {
+        || (given.isEmpty() && amounts.isPossible() && (hasWordForUnit || amounts.hasCodes()))) {
       return new Cells(TEXT, DecimalMark.POINT, Optional.empty(), "");
     }
-    DecimalMark usual = marks.agreed().orElse(marks.allowed().getFirst());
-    DecimalMark mark =
-        numbers.size() == 1
-            ? numbers.getFirst().mark()
-            : numbers.isEmpty() || openNumber == null
-                ? usual
-                : markOfOpen(name, openNumber, marks, suggestsComma);
-    Optional<DateOrder> order = order(name, dates);
+    DecimalMark mark = amounts.mark(name, marks, suggestsComma);
+    Optional<DateOrder> order = stamps.order(name, dates);
     Type type = given.orElseGet(() -> infer(name, mark, marks.isStated() || suggestsComma));
     if (given.isEmpty()) {
       requireNoSerials(name, type);
@@ -309,64 +241,6 @@ final class ColumnSurvey {
         : Optional.empty();
   }
 
-  private DecimalMark markOfOpen(
-      String name, Example example, Conventions<DecimalMark> marks, boolean suggestsComma) {
-    // Another column's `1,2` may be a list, which is too little to turn 52.123 into thousands.
-    boolean doubtsComma = !suggestsComma && !marks.isProven() && example.text.contains(".");
-    // Dollars, pounds, yen and rupees are written with a point, and other currencies either way.
-    boolean usesPoint = example.text.matches("[-(]*[$£¥₹].*");
-    boolean isOpen =
-        !usesPoint
-            && (example.text.contains(",")
-                || (Measure.isSymbol(unit) && !unit.equals(Measure.PERCENT)));
-    return marks
-        .agreed()
-        .filter(mark -> mark == DecimalMark.POINT || !doubtsComma)
-        .or(
-            () ->
-                suggestsComma || isOpen || marks.agreed().isPresent()
-                    ? Optional.empty()
-                    : Optional.of(DecimalMark.POINT))
-        .orElseThrow(
-            () ->
-                Refusal.of(
-                        INVALID_ARGUMENT,
-                        "Line %d, column '%s': '%s' may have decimals or thousands, and nothing in"
-                            + " the file says which.",
-                        example.line,
-                        name,
-                        example.text)
-                    .next("Give --decimal point or --decimal comma."));
-  }
-
-  private Optional<DateOrder> order(String name, Conventions<DateOrder> dates) {
-    if (orders.size() == 1) {
-      return Optional.of(orders.getFirst());
-    }
-    if (dates.isStated()) {
-      return Optional.of(dates.allowed().getFirst());
-    }
-    if (orders.isEmpty() || dates.agreed().isPresent()) {
-      return dates.agreed();
-    }
-    if (openDate != null) {
-      throw openOrder(openDate.line, name, openDate.text);
-    }
-    // Each value reads the same both ways.
-    return Optional.of(orders.getFirst());
-  }
-
-  static Refusal openOrder(long line, String column, String text) {
-    return Refusal.of(
-            INVALID_ARGUMENT,
-            "Line %d, column '%s': '%s' may have the day or the month first, and nothing in the"
-                + " file says which.",
-            line,
-            column,
-            TextSource.excerpt(text))
-        .next("Give --date-order dmy or --date-order mdy.");
-  }
-
   private Type infer(String name, DecimalMark mark, boolean expectsComma) {
     if (values == 0 || firstText != null) {
       return TEXT;
@@ -374,37 +248,6 @@ final class ColumnSurvey {
     if (isBoolean) {
       return Types.BooleanType.get();
     }
-    for (NumberSurvey survey : numbers) {
-      if (survey.mark() == mark) {
-        // Digits between dots, with never a comma, are as likely an address or an article number.
-        boolean isDotted =
-            mark == DecimalMark.COMMA
-                && numbers.size() == 1
-                && !survey.hasFractions()
-                && !expectsComma
-                && unit.isEmpty();
-        return isDotted ? TEXT : survey.type(unit.equals(Measure.PERCENT) ? 2 : 0);
-      }
-    }
-    return temporal(name);
-  }
-
-  private Type temporal(String name) {
-    if (zoned != null && local != null) {
-      throw Refusal.of(
-              INVALID_ARGUMENT,
-              "Column '%s' has a time zone on line %d and none on line %d.",
-              name,
-              zoned.line,
-              local.line)
-          .next("Give --type %s=timestamptz to take those without one as UTC.", name);
-    }
-    if (!hasDates) {
-      return hasNanos ? TEXT : Types.TimeType.get();
-    }
-    return !hasTimes
-        ? Types.DateType.get()
-        : Types.fromPrimitiveString(
-            (zoned == null ? "timestamp" : "timestamptz") + (hasNanos ? "_ns" : ""));
+    return amounts.type(mark, expectsComma).orElseGet(() -> stamps.type(name));
   }
 }

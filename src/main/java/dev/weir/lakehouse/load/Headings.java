@@ -30,9 +30,9 @@ final class Headings {
     }
     sum += number;
     largest = Math.max(largest, Math.abs(number));
-    if (Totals.isSame(heading, sum)) {
+    if (Sums.isSame(heading, sum)) {
       lines.add(line);
-      digits += Math.abs(heading) > largest ? Totals.digits(heading) : 0;
+      digits += Math.abs(heading) > largest ? Sums.digits(heading) : 0;
       line = 0;
     }
   }

@@ -110,7 +110,7 @@ final class TextColumn {
       return standard;
     }
     if (cells.lacksOrderFor(text)) {
-      throw ColumnSurvey.openOrder(records.line(), name, text);
+      throw StampSurvey.openOrder(records.line(), name, text);
     }
     standard = cells.standard(text, cell.syntax());
     if (standard == null && basis == Basis.STATED) {

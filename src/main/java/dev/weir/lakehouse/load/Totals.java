@@ -5,11 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.weir.lakehouse.load.Reading.DecimalMark;
 import dev.weir.tool.Refusal;
-import java.math.BigDecimal;
-import java.math.MathContext;
-import java.util.ArrayDeque;
 import java.util.Arrays;
-import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,84 +27,16 @@ final class Totals {
           "(?iU)\\b(sub-?)?(totals?|totaa?le?n?|totaux|totalt|sum|summ[ae]|som(me|ma)?|suma|all"
               + "|overall|razem|yhteensä|итого|всего)\\b|gesamt|summe\\b|[合小总總][计計]|합계");
 
-  /// How far the sum of rounded amounts may be from their rounded sum.
-  private static final double ROUNDING = 1e-3;
-
-  private static final double NOISE = 1e-11;
-
-  /// A mean is shown with few decimals.
-  private static final double ROUNDING_OF_MEAN = 5e-3;
-
   private static final int SURE_DIGITS = 5;
   private static final int GLANCE = 20;
-  private static final int MOST_LEVELS = 64;
   private static final int MOST_NESTED = 6;
   private static final int LINES_NAMED = 8;
-
-  /// The numbers of some rows in one column.
-  private static final class Sum {
-    double value;
-    double largest;
-    long addends;
-
-    void add(double number) {
-      if (number != 0) {
-        value += number;
-        addends++;
-        if (Math.abs(number) > largest) {
-          largest = Math.abs(number);
-        }
-      }
-    }
-
-    /// Amounts that cancel often repeat their running sum, but never exceed every addend.
-    boolean explains(double number) {
-      return addends > 1 && Math.abs(number) > largest && isSame(number, value);
-    }
-
-    /// As with two sales of one article, and then a sale of two.
-    boolean hasEqualAddends() {
-      return isSame(largest * addends, Math.abs(value));
-    }
-  }
-
-  private static final class Column {
-    final Sum all = new Sum();
-    final Headings headings = new Headings();
-
-    /// What `all` was at the latest totals, for a total of several subtotals.
-    final Deque<Double> marks = new ArrayDeque<>();
-
-    /// Since the latest total.
-    Sum run = new Sum();
-
-    /// Since the latest sure total, with the faint ones taken as data.
-    Sum steady = new Sum();
-
-    double faintSum;
-    double first = Double.NaN;
-    double current;
-
-    long numbers;
-    long words;
-
-    boolean isNearMean() {
-      return numbers > 1 && isNear(current, all.value / numbers, ROUNDING_OF_MEAN);
-    }
-
-    boolean isNearSum() {
-      return isNear(current, run.value, ROUNDING)
-          || isNear(current, steady.value, ROUNDING)
-          || isNear(current, all.value, ROUNDING)
-          || isNear(current, all.value + faintSum, ROUNDING);
-    }
-  }
 
   private final List<DecimalMark> marks;
   private final SortedSet<Long> sure = new TreeSet<>();
   private final SortedSet<Long> faint = new TreeSet<>();
   private final Footer footer = new Footer();
-  private Column[] columns = {};
+  private Sums[] columns = {};
   private int faintDigits;
   private long rows;
   private long latestLine;
@@ -123,11 +51,11 @@ final class Totals {
   void see(Lines row) {
     while (columns.length < row.size()) {
       columns = Arrays.copyOf(columns, columns.length + 1);
-      columns[columns.length - 1] = new Column();
+      columns[columns.length - 1] = new Sums();
     }
     boolean isCandidate = followsTotal;
     for (int index = 0; index < columns.length; index++) {
-      Column column = columns[index];
+      Sums column = columns[index];
       column.current = index < row.size() ? number(row.cell(index), column) : Double.NaN;
       isCandidate |= column.isNearSum();
     }
@@ -140,7 +68,7 @@ final class Totals {
   }
 
   private boolean hasMean() {
-    return Arrays.stream(columns).anyMatch(Column::isNearMean);
+    return Arrays.stream(columns).anyMatch(Sums::isNearMean);
   }
 
   private void add(Lines row) {
@@ -148,14 +76,9 @@ final class Totals {
       startsDated = isDated(row);
     }
     for (int index = 0; index < row.size(); index++) {
-      Column column = columns[index];
+      Sums column = columns[index];
       if (!Double.isNaN(column.current)) {
-        column.first = rows == 1 ? column.current : column.first;
-        column.numbers++;
-        column.headings.see(column.current, row.line());
-        column.all.add(column.current);
-        column.run.add(column.current);
-        column.steady.add(column.current);
+        column.add(row.line(), rows == 1);
       } else if (!row.cell(index).isBlank()) {
         column.words++;
       }
@@ -185,7 +108,7 @@ final class Totals {
     boolean isMultiple = true;
     int digits = 0;
     for (int index = 0; index < columns.length; index++) {
-      Column column = columns[index];
+      Sums column = columns[index];
       double number = column.current;
       if (Double.isNaN(number)) {
         String text = index < row.size() ? row.cell(index).text() : "";
@@ -195,7 +118,7 @@ final class Totals {
         exact++;
         spansFaint |= column.steady.explains(number) && !column.run.explains(number);
         isMultiple &= column.run.explains(number) && column.run.hasEqualAddends();
-        digits += digits(number);
+        digits += Sums.digits(number);
       } else if (isThirdOfCount(column)) {
         others++;
       } else if (column.isNearSum()) {
@@ -222,55 +145,23 @@ final class Totals {
     }
     (isSure ? sure : faint).add(row.line());
     faintDigits += digits + (hasGap ? 1 : 0);
-    for (Column column : columns) {
-      column.run = new Sum();
-      column.marks.push(column.all.value);
-      if (column.marks.size() > MOST_LEVELS) {
-        column.marks.removeLast();
-      }
-      if (isSure) {
-        column.steady = new Sum();
-      } else if (!Double.isNaN(column.current)) {
-        column.faintSum += column.current;
-        column.headings.see(column.current, row.line());
-        column.steady.add(column.current);
-      }
+    for (Sums column : columns) {
+      column.closeRun(isSure, row.line());
     }
     return true;
   }
 
-  private boolean isSum(Column column) {
-    double number = column.current;
-    return !isThirdOfCount(column)
-        && (column.run.explains(number)
-            || column.steady.explains(number)
-            || column.all.explains(number)
-            || (column.faintSum != 0 && isSame(number, column.all.value + column.faintSum))
-            || (followsTotal
-                && column.marks.stream()
-                    .skip(2)
-                    .anyMatch(mark -> isSame(number, column.all.value - mark))));
+  private boolean isSum(Sums column) {
+    return !isThirdOfCount(column) && column.isSum(followsTotal);
   }
 
   /// Row numbers start 1, 2, 3.
-  private boolean isThirdOfCount(Column column) {
+  private boolean isThirdOfCount(Sums column) {
     return rows == 2 && column.current == 3 && column.first == 1;
   }
 
-  private static boolean isNear(double number, double sum, double share) {
-    return Math.abs(number - sum) < share * Math.abs(sum);
-  }
-
-  static boolean isSame(double number, double sum) {
-    return isNear(number, sum, NOISE);
-  }
-
-  static int digits(double number) {
-    return new BigDecimal(number).round(new MathContext(12)).stripTrailingZeros().precision();
-  }
-
   /// NaN for anything else.
-  private double number(Cell cell, Column column) {
+  private double number(Cell cell, Sums column) {
     if (column.words > GLANCE && column.words > column.numbers) {
       return Double.NaN;
     }
@@ -308,7 +199,7 @@ final class Totals {
   /// The totals that stand above their rows.
   private List<Long> headings() {
     Map<List<Long>, Integer> digits = new LinkedHashMap<>();
-    for (Column column : columns) {
+    for (Sums column : columns) {
       Headings found = column.headings;
       digits.merge(
           found.lines(footer), found.endsIn(footer) ? SURE_DIGITS : found.digits(), Integer::sum);
@@ -338,15 +229,15 @@ final class Totals {
 
   /// Each level of subtotals that was not found counts every amount once more.
   private void requireNoHiddenSubtotals() {
-    for (Column column : columns) {
+    for (Sums column : columns) {
       double above = column.all.value + column.faintSum - column.current;
       long times = Math.round(above / column.current);
       if (!followsTotal
           && times > 1
           && times <= MOST_NESTED
           && footer.labelled().contains(latestLine)
-          && isSame(times * column.current, above)
-          && digits(column.current) > 2
+          && Sums.isSame(times * column.current, above)
+          && Sums.digits(column.current) > 2
           && times < column.numbers - 1) {
         throw Refusal.of(
                 INVALID_ARGUMENT,
