@@ -5,9 +5,7 @@ import static dev.weir.tool.CommonCode.INVALID_ARGUMENT;
 import static dev.weir.tool.CommonCode.NOT_FOUND;
 import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.weir.access.ShareSecrets;
 import dev.weir.access.Teams;
 import dev.weir.access.share.Governance;
 import dev.weir.access.share.Share;
@@ -40,24 +38,13 @@ import tools.jackson.databind.node.ObjectNode;
 record Sharing(Lakehouse lakehouse, PublishedModels models, Supplier<URI> server) {
   static final int MOST_SHARES = 20;
 
-  /// The secret is shown this once.
-  record Credentials(String clientId, String clientSecret) {}
-
-  @JsonInclude(JsonInclude.Include.NON_NULL)
-  record Identifier(SharedObject.Kind kind, String identifier, @Nullable String url) {}
-
-  record ShareConnection(
-      @JsonUnwrapped CatalogConnection connection, List<Identifier> identifiers) {}
-
-  record Access(Credentials credentials, ShareConnection connection) {}
-
   record Saved(
       ShareView share,
       List<SharedObject> addedTables,
       List<String> warnings,
-      @JsonUnwrapped @Nullable Access access) {}
+      @JsonUnwrapped @Nullable OutsideAccess access) {}
 
-  record Rotated(ShareView share, @JsonUnwrapped Access access) {}
+  record Rotated(ShareView share, @JsonUnwrapped OutsideAccess access) {}
 
   record Deleted(boolean deleted, String id, String name) {}
 
@@ -113,7 +100,7 @@ record Sharing(Lakehouse lakehouse, PublishedModels models, Supplier<URI> server
               ShareView.of(share, shares),
               contents.addedTables(),
               contents.warnings(),
-              isExternal ? newAccess(shares, database, share) : null);
+              isExternal ? OutsideAccess.renew(shares, database, share, server.get()) : null);
         });
   }
 
@@ -178,7 +165,9 @@ record Sharing(Lakehouse lakehouse, PublishedModels models, Supplier<URI> server
             throw Refusal.of(
                 INVALID_ARGUMENT, "Share '%s' is not external, so it has no secret.", share.name());
           }
-          return new Rotated(ShareView.of(share, shares), newAccess(shares, database, share));
+          return new Rotated(
+              ShareView.of(share, shares),
+              OutsideAccess.renew(shares, database, share, server.get()));
         });
   }
 
@@ -299,27 +288,5 @@ record Sharing(Lakehouse lakehouse, PublishedModels models, Supplier<URI> server
         INVALID_ARGUMENT,
         "'expires_at' must lie in the future, in ISO 8601 with a zone, such as"
             + " 2030-01-31T00:00:00Z.");
-  }
-
-  private Access newAccess(Shares shares, Database database, Share share) {
-    Credentials credentials =
-        new Credentials(
-            share.clientId().orElseThrow(), ShareSecrets.rotate(shares.control(), share));
-    CatalogConnection connection =
-        CatalogConnection.to(
-            database, server.get(), credentials.clientId() + ":" + credentials.clientSecret());
-    List<Identifier> identifiers =
-        shares.granted(share).stream()
-            .map(
-                object ->
-                    new Identifier(
-                        object.kind(),
-                        object.dotted(),
-                        object.kind() == SharedObject.Kind.SEMANTIC_MODEL
-                                && share.governance().isEmpty()
-                            ? connection.modelUrl(object)
-                            : null))
-            .toList();
-    return new Access(credentials, new ShareConnection(connection, identifiers));
   }
 }
