@@ -127,6 +127,11 @@ final class AttachCommand extends WeirCommand {
   }
 
   @Override
+  boolean needsWorkspace() {
+    return false;
+  }
+
+  @Override
   void run(Weir weir) {
     URI catalog = address(url);
     require(

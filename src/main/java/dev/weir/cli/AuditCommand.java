@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.weir.access.audit.AuditRecord;
 import dev.weir.access.audit.AuditTable;
-import dev.weir.config.Workspace;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
 import dev.weir.wiring.Weir;
@@ -55,11 +54,6 @@ final class AuditCommand extends WeirCommand {
   int limit = 100;
 
   @Mixin Output output = new Output();
-
-  @Override
-  Workspace workspace() {
-    return existingWorkspace();
-  }
 
   @Override
   void run(Weir weir) {

@@ -2,7 +2,6 @@ package dev.weir.cli;
 
 import dev.weir.config.Sizes;
 import dev.weir.config.TempFolder;
-import dev.weir.config.Workspace;
 import dev.weir.lakehouse.upkeep.Backup;
 import dev.weir.lakehouse.upkeep.PackingList;
 import dev.weir.store.Store;
@@ -31,11 +30,6 @@ final class BackupCommand extends WeirCommand {
   @Override
   Map<String, String> changes() {
     return taken;
-  }
-
-  @Override
-  Workspace workspace() {
-    return existingWorkspace();
   }
 
   @Override

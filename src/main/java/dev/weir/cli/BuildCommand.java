@@ -1,6 +1,5 @@
 package dev.weir.cli;
 
-import dev.weir.config.Workspace;
 import dev.weir.datasets.models.BuildReport;
 import dev.weir.datasets.models.ModelRuntime;
 import dev.weir.datasets.models.Models;
@@ -30,11 +29,6 @@ final class BuildCommand extends WeirCommand {
   @Mixin Output output = new Output();
 
   private record Line(String kind, String name, OptionalLong rows, OptionalLong newRows) {}
-
-  @Override
-  Workspace workspace() {
-    return existingWorkspace();
-  }
 
   @Override
   void run(Weir weir) throws IOException, InterruptedException {

@@ -2,7 +2,6 @@ package dev.weir.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.weir.config.Workspace;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Json;
 import dev.weir.tool.Outcome;
@@ -34,11 +33,6 @@ final class CallCommand extends WeirCommand {
 
   @Option(names = "--admin", description = "Call a tool of /admin/mcp, such as list_teams.")
   boolean isAdmin;
-
-  @Override
-  Workspace workspace() {
-    return existingWorkspace();
-  }
 
   @Override
   void run(Weir weir) throws IOException, InterruptedException {

@@ -1,6 +1,5 @@
 package dev.weir.cli;
 
-import dev.weir.config.Workspace;
 import dev.weir.config.Yaml;
 import dev.weir.datasets.Catalog;
 import dev.weir.datasets.Datasets;
@@ -60,11 +59,6 @@ final class CheckCommand extends WeirCommand {
   private int checked;
   private int failures;
   private int warnings;
-
-  @Override
-  Workspace workspace() {
-    return existingWorkspace();
-  }
 
   @Override
   void run(Weir weir) throws IOException, InterruptedException {

@@ -9,6 +9,11 @@ import picocli.CommandLine.Command;
     description = "Print the script that completes commands and flags in bash and zsh.")
 final class CompletionCommand extends WeirCommand {
   @Override
+  boolean needsWorkspace() {
+    return false;
+  }
+
+  @Override
   void run(Weir weir) {
     out().print(AutoComplete.bash("weir", Main.commandLine()));
   }

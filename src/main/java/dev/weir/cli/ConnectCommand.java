@@ -52,11 +52,6 @@ final class ConnectCommand extends WeirCommand {
   @Nullable String database;
 
   @Override
-  Workspace workspace() {
-    return existingWorkspace();
-  }
-
-  @Override
   void run(Weir weir) {
     EngineSetup.named(client)
         .ifPresentOrElse(

@@ -1,6 +1,5 @@
 package dev.weir.cli;
 
-import dev.weir.config.Workspace;
 import dev.weir.semantic.Publisher;
 import dev.weir.semantic.draft.Draft;
 import dev.weir.tool.CommonCode;
@@ -44,11 +43,6 @@ final class DraftCommand extends WeirCommand {
   @Override
   Map<String, String> changes() {
     return changed;
-  }
-
-  @Override
-  Workspace workspace() {
-    return existingWorkspace();
   }
 
   @Override

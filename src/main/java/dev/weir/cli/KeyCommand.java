@@ -2,7 +2,6 @@ package dev.weir.cli;
 
 import dev.weir.access.Keys;
 import dev.weir.access.Users;
-import dev.weir.config.Workspace;
 import dev.weir.tool.Caller;
 import dev.weir.wiring.Weir;
 import java.time.Instant;
@@ -56,11 +55,6 @@ final class KeyCommand {
 
     private record Line(
         String id, String user, Instant created, Optional<Instant> expires, String title) {}
-
-    @Override
-    Workspace workspace() {
-      return existingWorkspace();
-    }
 
     @Override
     void run(Weir weir) {

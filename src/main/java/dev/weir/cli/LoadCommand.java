@@ -130,6 +130,11 @@ final class LoadCommand extends WeirCommand {
   }
 
   @Override
+  boolean needsWorkspace() {
+    return false;
+  }
+
+  @Override
   void run(Weir weir) throws IOException, InterruptedException {
     Reading reading =
         new Reading(

@@ -3,7 +3,6 @@ package dev.weir.cli;
 import dev.weir.config.Folders;
 import dev.weir.config.Sizes;
 import dev.weir.config.TempFolder;
-import dev.weir.config.Workspace;
 import dev.weir.lakehouse.Custody;
 import dev.weir.lakehouse.Database;
 import dev.weir.lakehouse.TableName;
@@ -80,11 +79,6 @@ final class MaintainCommand extends WeirCommand {
             .map(MaintainCommand::label)
             .collect(Collectors.joining(", "));
     return isDryRun || changed.isEmpty() ? Map.of() : Map.of("table", changed);
-  }
-
-  @Override
-  Workspace workspace() {
-    return existingWorkspace();
   }
 
   @Override

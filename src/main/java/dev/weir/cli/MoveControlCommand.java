@@ -1,6 +1,5 @@
 package dev.weir.cli;
 
-import dev.weir.config.Workspace;
 import dev.weir.engine.ServerAddress;
 import dev.weir.store.Move;
 import dev.weir.store.Store;
@@ -19,11 +18,6 @@ import picocli.CommandLine.Command;
           + " answering."
     })
 final class MoveControlCommand extends WeirCommand {
-  @Override
-  Workspace workspace() {
-    return existingWorkspace();
-  }
-
   @Override
   void run(Weir weir) {
     ServerAddress server =

@@ -1,6 +1,5 @@
 package dev.weir.cli;
 
-import dev.weir.config.Workspace;
 import dev.weir.lakehouse.Loader;
 import dev.weir.lakehouse.Refresher;
 import dev.weir.tool.Caller;
@@ -44,11 +43,6 @@ final class RefreshCommand extends WeirCommand {
   @Override
   Map<String, String> changes() {
     return changed.isEmpty() ? Map.of() : Map.of("table", String.join(", ", changed));
-  }
-
-  @Override
-  Workspace workspace() {
-    return existingWorkspace();
   }
 
   @Override

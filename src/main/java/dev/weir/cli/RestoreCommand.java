@@ -25,6 +25,11 @@ final class RestoreCommand extends WeirCommand {
   }
 
   @Override
+  boolean needsWorkspace() {
+    return false;
+  }
+
+  @Override
   void run(Weir weir) throws IOException, InterruptedException {
     BackupCommand.requireEmbedded(weir);
     PackingList contents = new Restore(weir.workspace(), weir.lakehouse()).from(file);

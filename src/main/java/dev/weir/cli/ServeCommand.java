@@ -3,7 +3,6 @@ package dev.weir.cli;
 import dev.weir.access.Sessions;
 import dev.weir.access.oidc.OidcSettings;
 import dev.weir.config.Settings;
-import dev.weir.config.Workspace;
 import dev.weir.console.Console;
 import dev.weir.datasets.Datasets;
 import dev.weir.http.HttpDoor;
@@ -22,11 +21,6 @@ import picocli.CommandLine.Command;
           + " Behind a proxy, give --public-url."
     })
 final class ServeCommand extends WeirCommand {
-  @Override
-  Workspace workspace() {
-    return existingWorkspace();
-  }
-
   @Override
   void run(Weir weir) throws InterruptedException {
     try (HttpDoor door = DoorWiring.serveHttp(weir)) {

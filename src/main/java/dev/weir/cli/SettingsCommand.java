@@ -19,6 +19,11 @@ final class SettingsCommand extends WeirCommand {
       String description) {}
 
   @Override
+  boolean needsWorkspace() {
+    return false;
+  }
+
+  @Override
   void run(Weir weir) {
     output.remark(
         "A setting comes from its flag, its variable, weir.yml or its default, in that order.");

@@ -1,6 +1,5 @@
 package dev.weir.cli;
 
-import dev.weir.config.Workspace;
 import dev.weir.mcp.StdioTransport;
 import dev.weir.wiring.Door;
 import dev.weir.wiring.DoorWiring;
@@ -17,11 +16,6 @@ import picocli.CommandLine.Command;
           + " --toolsets picks among them."
     })
 final class StdioCommand extends WeirCommand {
-  @Override
-  Workspace workspace() {
-    return existingWorkspace();
-  }
-
   @Override
   void run(Weir weir) throws InterruptedException {
     // One stray line from a library would cost the client a reply.

@@ -4,7 +4,6 @@ import dev.weir.access.Membership;
 import dev.weir.access.Role;
 import dev.weir.access.Teams;
 import dev.weir.access.Users;
-import dev.weir.config.Workspace;
 import dev.weir.wiring.Weir;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -71,6 +70,11 @@ final class TeamCommand {
     String description = "";
 
     @Override
+    boolean needsWorkspace() {
+      return false;
+    }
+
+    @Override
     void run(Weir weir) {
       String id = new Teams(weir.store()).create(team, description).id();
       out()
@@ -84,11 +88,6 @@ final class TeamCommand {
     @Mixin Output output = new Output();
 
     private record Line(String name, String id, String description, Map<String, String> members) {}
-
-    @Override
-    Workspace workspace() {
-      return existingWorkspace();
-    }
 
     @Override
     void run(Weir weir) {

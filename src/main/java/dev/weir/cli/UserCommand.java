@@ -7,7 +7,6 @@ import dev.weir.access.Rights;
 import dev.weir.access.Role;
 import dev.weir.access.Teams;
 import dev.weir.access.Users;
-import dev.weir.config.Workspace;
 import dev.weir.tool.Caller;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
@@ -79,6 +78,11 @@ final class UserCommand {
     boolean isPlatformAdmin;
 
     @Override
+    boolean needsWorkspace() {
+      return false;
+    }
+
+    @Override
     void run(Weir weir) {
       Users users = new Users(weir.store());
       List<Teams.Seat> seats =
@@ -117,11 +121,6 @@ final class UserCommand {
         String accessLevel,
         boolean platformAdmin,
         String id) {}
-
-    @Override
-    Workspace workspace() {
-      return existingWorkspace();
-    }
 
     @Override
     void run(Weir weir) {

@@ -2,8 +2,7 @@ package dev.weir.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.weir.access.audit.Audit;
-import dev.weir.access.audit.AuditRecord;
+import dev.weir.access.audit.Attempt;
 import dev.weir.config.Settings;
 import dev.weir.config.Workspace;
 import dev.weir.tool.Call;
@@ -47,15 +46,15 @@ abstract class WeirCommand implements Callable<Integer> {
     return Duration.ZERO;
   }
 
-  /// The folder that `-w` names, or else the current one.
-  Workspace workspace() {
-    return SharedFlags.workspace(spec());
+  /// To most commands, a missing folder can only be a slip.
+  boolean needsWorkspace() {
+    return true;
   }
 
-  /// For commands that store nothing, to which a missing folder can only be a slip.
-  final Workspace existingWorkspace() {
+  /// The folder that `-w` names, or else the current one.
+  Workspace workspace() {
     Workspace workspace = SharedFlags.workspace(spec());
-    if (!Files.isDirectory(workspace.root())) {
+    if (needsWorkspace() && !Files.isDirectory(workspace.root())) {
       throw Refusal.of(CommonCode.NOT_FOUND, "There is no workspace folder %s.", workspace.root())
           .next("Check the path after -w, or make the folder.");
     }
@@ -97,34 +96,23 @@ abstract class WeirCommand implements Callable<Integer> {
       Thread command = Thread.currentThread();
       Runtime.getRuntime()
           .addShutdownHook(new Thread(() -> stop(command, weir, closed), "shutdown"));
-      runOnRecord(weir);
-      return ExitCode.OK;
+      return runOnRecord(weir);
     } finally {
       closed.countDown();
     }
   }
 
-  private void runOnRecord(Weir weir) throws IOException, InterruptedException {
-    long start = System.nanoTime();
-    String outcome = CommonCode.INTERNAL.label();
+  private int runOnRecord(Weir weir) throws IOException, InterruptedException {
+    Attempt attempt = new Attempt(Door.COMMAND_LINE.label(), spec().qualifiedName());
     try {
-      run(weir);
-      outcome = AuditRecord.OK;
-    } catch (Refusal refusal) {
-      outcome = refusal.code().label();
-      throw refusal;
+      return attempt.run(
+          () -> {
+            run(weir);
+            return ExitCode.OK;
+          });
     } finally {
       if (!changes().isEmpty()) {
-        weir.audit()
-            .record(
-                new Audit.Ended(
-                    Caller.OWNER,
-                    Door.COMMAND_LINE.label(),
-                    spec().qualifiedName(),
-                    changes(),
-                    outcome,
-                    OptionalLong.empty(),
-                    Duration.ofNanos(System.nanoTime() - start)));
+        weir.audit().record(attempt.ended(Caller.OWNER, changes(), OptionalLong.empty()));
       }
     }
   }

@@ -68,10 +68,6 @@ public final class Unpacking {
     }
   }
 
-  public CellType type() {
-    return type;
-  }
-
   public List<Number> missing() {
     return missing;
   }

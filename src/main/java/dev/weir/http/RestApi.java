@@ -2,6 +2,7 @@ package dev.weir.http;
 
 import dev.weir.access.AccountCode;
 import dev.weir.access.Rights;
+import dev.weir.access.audit.Attempt;
 import dev.weir.access.audit.Audit;
 import dev.weir.access.audit.AuditRecord;
 import dev.weir.http.Route.Audience;
@@ -95,33 +96,22 @@ final class RestApi {
   private Reply answer(
       Route route, String path, HttpServletRequest request, HttpServletResponse response)
       throws IOException {
-    long start = System.nanoTime();
+    Attempt attempt = new Attempt("rest", request.getMethod() + " " + route.path());
     Optional<String> token = SignIn.token(request).or(() -> cookie.read(request));
     Caller caller =
         route.audience() == Audience.ANYONE ? Caller.GUEST : caller(token, request, response);
     String subject = route.match(path).orElseThrow();
     Call call = Calls.of(caller, request, response);
     Caller known = caller;
-    String outcome = CommonCode.INTERNAL.label();
     try {
-      Reply reply = run(route, new RestCall(call, subject, Map.of(), token), request);
-      outcome = AuditRecord.OK;
+      Reply reply =
+          attempt.run(() -> run(route, new RestCall(call, subject, Map.of(), token), request));
       known = reply instanceof Reply.LoggedIn loggedIn ? loggedIn.user() : caller;
       return reply;
-    } catch (Refusal refusal) {
-      outcome = refusal.code().label();
-      throw refusal;
     } finally {
-      record(
-          route,
-          new Audit.Ended(
-              known,
-              "rest",
-              request.getMethod() + " " + route.path(),
-              route.variable().map(name -> Map.of(name, subject)).orElse(Map.of()),
-              outcome,
-              call.tally().rows(),
-              Duration.ofNanos(System.nanoTime() - start)));
+      Map<String, String> objects =
+          route.variable().map(name -> Map.of(name, subject)).orElse(Map.of());
+      record(route, attempt.ended(known, objects, call.tally().rows()));
     }
   }
 
