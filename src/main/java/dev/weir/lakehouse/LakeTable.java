@@ -112,6 +112,11 @@ public final class LakeTable {
     return scanner.size(state, pruning);
   }
 
+  /// The ids of the fields that its equality deletes compare.
+  Set<Integer> comparedFields() {
+    return scanner.comparedFields(state);
+  }
+
   /// The first rows, from no more files than it takes.
   public Sql head(Set<String> columns, int rows) {
     return scanner.head(state, columns, rows);

@@ -26,6 +26,9 @@ public record TrinoTable(String catalog, LakeTable table) {
     if (table.metadata().formatVersion() > NEWEST_FORMAT) {
       throw unsupported("it has format version " + table.metadata().formatVersion());
     }
+    if (table.name().name().contains("$")) {
+      throw unsupported("a '$' in a name stands for a metadata table there");
+    }
     Sql name =
         Sql.of(
             "%s.%s.%s",
@@ -38,7 +41,9 @@ public record TrinoTable(String catalog, LakeTable table) {
     long snapshot = table.snapshotId().getAsLong();
     Sql pinned = Sql.of("%s FOR VERSION AS OF %s", name, Sql.number(snapshot));
     Schema written = table.at(snapshot).schema();
-    return columns.isEmpty() || written.sameSchema(table.schema())
+    requireComparable(written);
+    return columns.isEmpty()
+            || (written.sameSchema(table.schema()) && written.sameSchema(table.metadata().schema()))
         ? pinned
         : Sql.of(
             "(SELECT %s FROM %s)",
@@ -46,6 +51,12 @@ public record TrinoTable(String catalog, LakeTable table) {
                 fields(columns),
                 field -> Sql.of("%s AS %s", asOf(field, written), Sql.name(field.name()))),
             pinned);
+  }
+
+  /// Whether Trino still takes the columns that `table` knows for the same ones.
+  public boolean holdsFor(LakeTable now) {
+    Schema then = table.metadata().schema();
+    return then.columns().stream().allMatch(column -> isUnchanged(column, now.metadata().schema()));
   }
 
   /// The first rows of these columns, in the order of the schema.
@@ -63,9 +74,35 @@ public record TrinoTable(String catalog, LakeTable table) {
         .toList();
   }
 
+  /// An equality delete on a struct's member makes Trino 476 leave out every row, and one on a
+  /// dropped column makes it fail.
+  private void requireComparable(Schema written) {
+    for (int id : table.comparedFields()) {
+      if (written.asStruct().field(id) == null
+          || table.metadata().schema().asStruct().field(id) == null) {
+        throw unsupported(
+            "its equality deletes compare a nested or dropped column, until it is compacted");
+      }
+    }
+  }
+
+  /// Trino leaves out files by looking a filter's column up in the newest schema, by the name that
+  /// it had in the snapshot. It may find another column there. So one that has changed is read in a
+  /// way through which no filter passes.
+  private Sql stored(NestedField column) {
+    return isUnchanged(column, table.metadata().schema())
+        ? Sql.name(column.name())
+        : Sql.of("element_at(ARRAY[%s], 1)", Sql.name(column.name()));
+  }
+
+  private static boolean isUnchanged(NestedField column, Schema later) {
+    NestedField same = later.asStruct().field(column.fieldId());
+    return same != null && same.name().equals(column.name()) && same.type().equals(column.type());
+  }
+
   private Sql asOf(NestedField field, Schema written) {
     NestedField then = written.asStruct().field(field.fieldId());
-    Sql value = then == null ? Sql.of("NULL") : Sql.name(then.name());
+    Sql value = then == null ? Sql.of("NULL") : stored(then);
     return then != null && then.type().equals(field.type())
         ? value
         : Sql.of("CAST(%s AS " + spelling(field) + ")", value);

@@ -73,7 +73,7 @@ final class Runners {
       return onDuckDb.run();
     }
     String catalog = route.get().catalog();
-    Attempt onTrino = () -> trino().run(call, catalog, plan, sought, mostRows);
+    Attempt onTrino = () -> trino().run(call, database, catalog, plan, sought, mostRows);
     if (route.get().isAlways()) {
       return onTrino.run();
     }

@@ -83,6 +83,7 @@ class TrinoIT {
       seen AT TIME ZONE 'Europe/Amsterdam'
       born > '2024-01-01' AND n IN ('7', 8) AND word <> 'x'
       CASE WHEN n > 1 THEN NULL END
+      EPOCH(CAST(seen AS TIME))
       CONCAT(SQRT(n) IS NULL, LN(n) IS NULL, DATEDIFF(millisecond, born, seen), SUBSTRING(word, -9, 5))
       """;
 

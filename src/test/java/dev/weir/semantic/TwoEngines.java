@@ -7,14 +7,12 @@ import dev.weir.access.Role;
 import dev.weir.http.HttpDoor;
 import dev.weir.testing.TestWeir;
 import dev.weir.testing.TrinoCluster;
-import dev.weir.testing.WeirProcess;
 import dev.weir.wiring.DoorWiring;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /// The retail shop, with a second Weir on its workspace that runs it on Trino and serves Trino the
@@ -32,7 +30,7 @@ final class TwoEngines implements AutoCloseable {
 
   TwoEngines(Path folder) throws Exception {
     this.folder = folder;
-    cluster = TrinoCluster.start();
+    cluster = TrinoCluster.shared();
     shop = Shop.retail(folder);
     server = new TestWeir(folder, Map.of("port", "0"));
     door = DoorWiring.serveHttp(server.weir());
@@ -42,17 +40,7 @@ final class TwoEngines implements AutoCloseable {
 
   /// A catalog of Trino's, set up as the manual says.
   String catalogFor(String account, Role role) throws IOException, InterruptedException {
-    String _ = command("user", "add", account, "--service", "--role", role.label());
-    return cluster.addCatalog(
-        command("connect", "trino", "--database", "cases", "--port", door.port()),
-        command("key", "create", account).strip());
-  }
-
-  private String command(Object... words) {
-    WeirProcess.Finished finished =
-        WeirProcess.runHere(Stream.concat(Stream.of(words), Stream.of("-w", folder)).toArray());
-    assertThat(finished.status()).as(finished.err()).isZero();
-    return finished.out();
+    return cluster.addCatalog(folder, account, role, "--database cases --port " + door.port());
   }
 
   /// Another Weir on the workspace, whose route to Trino ends in `mode`.

@@ -2,6 +2,7 @@ package dev.weir.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.weir.access.Role;
 import dev.weir.tool.Json;
 import java.io.IOException;
 import java.net.URI;
@@ -14,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /// A real Trino on loopback: a coordinator that reads no data itself, and one worker. It ends with
@@ -22,11 +24,17 @@ public record TrinoCluster(URI address) {
   private static final HttpClient HTTP =
       HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
-  public static TrinoCluster start() throws IOException {
-    String running = System.getProperty("trino.url");
-    if (running != null) {
-      return new TrinoCluster(URI.create(running));
+  private static TrinoCluster shared;
+
+  public static synchronized TrinoCluster shared() throws IOException {
+    if (shared == null) {
+      String running = System.getProperty("trino.url");
+      shared = running == null ? start() : new TrinoCluster(URI.create(running));
     }
+    return shared;
+  }
+
+  private static TrinoCluster start() throws IOException {
     List<Integer> ports = Servers.freePorts(2);
     TrinoCluster cluster = new TrinoCluster(URI.create("http://127.0.0.1:" + ports.getFirst()));
     Path folder = Files.createTempDirectory("trino-");
@@ -94,8 +102,13 @@ public record TrinoCluster(URI address) {
     return Servers.start(command, folder);
   }
 
-  /// Adds a catalog with the properties that `weir connect trino` printed, and returns its name.
-  public String addCatalog(String properties, String key) throws IOException, InterruptedException {
+  /// Adds a catalog for a new account, as the manual says, and returns its name. `connect` are the
+  /// options that name the database and its server.
+  public String addCatalog(Path workspace, String account, Role role, String connect)
+      throws IOException, InterruptedException {
+    String _ = command(workspace, "user add " + account + " --service --role " + role.label());
+    String key = command(workspace, "key create " + account).strip();
+    String properties = command(workspace, "connect trino " + connect);
     String name = "weir_" + Long.toHexString(System.nanoTime());
     List<JsonNode> _ =
         rows(
@@ -110,6 +123,14 @@ public record TrinoCluster(URI address) {
                     .collect(Collectors.joining(", "))
                 + ")");
     return name;
+  }
+
+  private static String command(Path workspace, String words) {
+    WeirProcess.Finished finished =
+        WeirProcess.runHere(
+            Stream.concat(Stream.of(words.split(" ")), Stream.of("-w", workspace)).toArray());
+    assertThat(finished.status()).as(finished.err()).isZero();
+    return finished.out();
   }
 
   /// Runs a statement without any of Weir's code.

@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DeleteFile;
@@ -26,6 +27,7 @@ import org.apache.iceberg.FileContent;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.StaticTableOperations;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.TableScan;
@@ -70,6 +72,23 @@ public final class Scanner {
         .mapToObj(index -> tasks.get(index).file())
         .map(file -> new ScanSize(file.recordCount(), file.fileSizeInBytes()))
         .reduce(ScanSize.NOTHING, ScanSize::plus);
+  }
+
+  /// Most snapshots say that they have no equality deletes, and are not planned for this.
+  public Set<Integer> comparedFields(TableState table) {
+    boolean hasNone =
+        table
+            .snapshot()
+            .map(Snapshot::summary)
+            .filter(summary -> "0".equals(summary.get(SnapshotSummary.TOTAL_EQ_DELETES_PROP)))
+            .isPresent();
+    return hasNone
+        ? Set.of()
+        : plan(table).stream()
+            .flatMap(task -> task.deletes().stream())
+            .filter(deletes -> deletes.content() == FileContent.EQUALITY_DELETES)
+            .flatMap(deletes -> deletes.equalityFieldIds().stream())
+            .collect(Collectors.toSet());
   }
 
   public Sql head(TableState table, Set<String> columns, int rows) {

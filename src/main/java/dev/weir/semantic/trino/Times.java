@@ -161,8 +161,7 @@ final class Times {
         && time.is(Scalar.MINUS)
         && time.arguments().stream().allMatch(each -> each.kind().hasTimeOfDay())) {
       return Sql.of(
-          "((%s - %s) / 1e6)",
-          micros(clock(term, time.argument(0))), micros(clock(term, time.argument(1))));
+          "((%s - %s) / 1e6)", micros(term, time.argument(0)), micros(term, time.argument(1)));
     }
     Sql clock = clock(term, time);
     return switch (part.replaceFirst("s$", "")) {
@@ -171,18 +170,20 @@ final class Times {
       case "isodow" -> call("day_of_week", clock);
       case "isoyear" -> call("year_of_week", clock);
       case "millisecond" -> Sql.of("(1000 * second(%s) + millisecond(%s))", clock, clock);
-      case "epoch" -> Sql.of("(%s / 1e6)", micros(clock));
+      case "epoch" -> Sql.of("(%s / 1e6)", micros(term, time));
       case String unit when UNITS.contains(unit) -> call(unit, clock);
       default -> throw term.unsupportedWith("by the unit '" + part + "'");
     };
   }
 
   /// Only its text shows a timestamp's microseconds.
-  private static Sql micros(Sql clock) {
+  private static Sql micros(Term function, Term time) {
+    Sql clock = clock(function, time);
     return Sql.of(
-        "(1000000 * date_diff('second', TIMESTAMP '1970-01-01 00:00:00', %s) + CAST(substr(CAST(%s"
-            + " AS VARCHAR), -6) AS BIGINT))",
-        start("second", clock), clock);
+        "(1000000 * date_diff('second', %s, %s) + CAST(substr(CAST(%s AS VARCHAR), -6) AS BIGINT))",
+        Sql.of(time.kind() == Kind.TIME ? "TIME '00:00:00'" : "TIMESTAMP '1970-01-01 00:00:00'"),
+        start("second", clock),
+        clock);
   }
 
   private static String format(Term term) {

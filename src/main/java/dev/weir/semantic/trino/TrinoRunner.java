@@ -3,8 +3,12 @@ package dev.weir.semantic.trino;
 import static dev.weir.semantic.sql.Clauses.limited;
 
 import dev.weir.engine.Result;
+import dev.weir.engine.RowStream;
 import dev.weir.engine.Sql;
 import dev.weir.engine.trino.Trino;
+import dev.weir.lakehouse.Database;
+import dev.weir.lakehouse.LakeTable;
+import dev.weir.lakehouse.TrinoTable;
 import dev.weir.semantic.duckdb.Meanings;
 import dev.weir.semantic.plan.Plan;
 import dev.weir.semantic.plan.Planned;
@@ -14,9 +18,12 @@ import dev.weir.semantic.sql.PlanSql;
 import dev.weir.semantic.sql.Prober;
 import dev.weir.semantic.sql.Ran;
 import dev.weir.semantic.sql.UniqueKeys;
+import dev.weir.table.Column;
 import dev.weir.table.Rows;
 import dev.weir.table.Value;
 import dev.weir.tool.Call;
+import dev.weir.tool.CommonCode;
+import dev.weir.tool.Refusal;
 import java.io.IOException;
 import java.util.List;
 
@@ -39,17 +46,29 @@ public final class TrinoRunner {
     this.meanings = meanings;
   }
 
-  public Ran run(Call call, String catalog, Plan plan, List<Planned.Sought> sought, int mostRows)
+  public Ran run(
+      Call call,
+      Database database,
+      String catalog,
+      Plan plan,
+      List<Planned.Sought> sought,
+      int mostRows)
       throws IOException, InterruptedException {
     Probes probes = new Probes(call, new TrinoDialect(catalog, meanings));
     Sql query = new PlanSql(plan, probes.dialect()).query();
     uniqueKeys.require(probes, plan);
     int wanted = Math.max(mostRows, ROWS_FOR_HANDLE);
     Result result = shownUnlessAll(trino.query(call, limited(query, wanted + 1), wanted), mostRows);
+    Runnable requireSameColumns = () -> requireSameColumns(database, catalog, plan);
+    requireSameColumns.run();
     return new Ran(
         result,
         (scratch, asker, origin) ->
-            scratch.keep(asker, result, user -> trino.stream(user, query), origin),
+            scratch.keep(
+                asker,
+                result,
+                user -> between(requireSameColumns, trino.stream(user, query)),
+                origin),
         () -> limited(query, mostRows),
         warnings(call, catalog, sought, result.rows()));
   }
@@ -59,6 +78,30 @@ public final class TrinoRunner {
       throws IOException, InterruptedException {
     return misspellings.warnings(
         new Probes(call, new TrinoDialect(catalog, meanings)), sought, answer);
+  }
+
+  /// A query pins its snapshots, but Trino reads its filters by each table's newest columns.
+  private static void requireSameColumns(Database database, String catalog, Plan plan) {
+    for (LakeTable table :
+        plan.sides().flatMap(Plan.Side::sources).map(Plan.Source::table).distinct().toList()) {
+      if (database
+          .tableForGovernedUse(table.name())
+          .filter(new TrinoTable(catalog, table)::holdsFor)
+          .isEmpty()) {
+        throw Refusal.of(
+                CommonCode.NOT_FOUND, "A table was dropped, or its columns changed, meanwhile.")
+            .next("Ask again.");
+      }
+    }
+  }
+
+  private static RowStream between(Runnable check, RowStream rows) {
+    return sink -> {
+      check.run();
+      List<Column> columns = rows.drainTo(sink);
+      check.run();
+      return columns;
+    };
   }
 
   private static Result shownUnlessAll(Result result, int shown) {
