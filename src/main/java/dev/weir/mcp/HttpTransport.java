@@ -6,7 +6,6 @@ import dev.weir.tool.Call;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Json;
 import dev.weir.tool.Refusal;
-import io.modelcontextprotocol.modern.JsonRpc;
 import io.modelcontextprotocol.modern.JsonRpc.JSONRPCMessage;
 import io.modelcontextprotocol.modern.JsonRpc.JSONRPCNotification;
 import io.modelcontextprotocol.modern.JsonRpc.JSONRPCRequest;
@@ -115,13 +114,14 @@ public final class HttpTransport {
     }
     JSONRPCMessage message;
     try {
-      message = JsonRpc.deserializeMessage(McpService.MAPPER, new String(body, UTF_8));
-    } catch (IOException _) {
-      refuse(
-          response, null, ErrorCodes.PARSE_ERROR, "Parse error: the body must be one JSON object.");
+      message = Messages.read(body);
+    } catch (Messages.Malformed malformed) {
+      sendError(response, malformed.reply());
       return;
-    } catch (JsonRpc.InvalidMessageException e) {
-      refuse(response, e.id(), ErrorCodes.INVALID_REQUEST, "Invalid JSON-RPC message");
+    }
+    Optional<JSONRPCResponse> unknownVersion = MirroredHeaders.unknownVersion(request, message);
+    if (unknownVersion.isPresent()) {
+      sendError(response, unknownVersion.get());
       return;
     }
     switch (message) {
@@ -173,9 +173,7 @@ public final class HttpTransport {
   private static void refuse(
       HttpServletResponse response, @Nullable Object requestId, int code, String message)
       throws IOException {
-    sendError(
-        response,
-        JSONRPCResponse.error(requestId, new JSONRPCResponse.JSONRPCError(code, message)));
+    sendError(response, Messages.error(requestId, code, message));
   }
 
   private static void sendError(HttpServletResponse response, JSONRPCResponse error)

@@ -91,8 +91,12 @@ public final class McpService {
         Json.object().putPOJO("serverInfo", identity).put("instructions", instructions);
     greeting.withObject("/capabilities/tools").put("listChanged", false);
     if (!resources.isEmpty()) {
-      builder.feature(new ResourceMethods(toolbox, resources));
+      ResourceMethods methods = new ResourceMethods(toolbox, resources);
+      builder.feature(methods);
       greeting.withObject("/capabilities/resources").put("listChanged", false);
+      if (methods.hasApps()) {
+        greeting.withObject("/capabilities/extensions").putObject(ResourceMethods.APPS_EXTENSION);
+      }
     }
     if (!prompts.isEmpty()) {
       builder.feature(new PromptMethods(prompts));

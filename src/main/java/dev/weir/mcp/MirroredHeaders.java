@@ -2,7 +2,9 @@ package dev.weir.mcp;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.modelcontextprotocol.modern.JsonRpc.JSONRPCMessage;
 import io.modelcontextprotocol.modern.JsonRpc.JSONRPCRequest;
+import io.modelcontextprotocol.modern.JsonRpc.JSONRPCResponse;
 import io.modelcontextprotocol.modern.McpHttp.Headers;
 import io.modelcontextprotocol.modern.McpSchema;
 import io.modelcontextprotocol.modern.McpSchema.MetaKeys;
@@ -18,6 +20,32 @@ import java.util.Optional;
 /// a request whose headers say something else must not be served.
 final class MirroredHeaders {
   private MirroredHeaders() {}
+
+  /// The error for a message in a version that Weir does not know, whose other headers it therefore
+  /// cannot judge. A body that names another version is a mismatch instead.
+  static Optional<JSONRPCResponse> unknownVersion(HttpServletRequest http, JSONRPCMessage message) {
+    String version = http.getHeader(Headers.MCP_PROTOCOL_VERSION);
+    if (version == null || Era.STATELESS.has(version) || Era.HANDSHAKE.has(version)) {
+      return Optional.empty();
+    }
+    Object requestId = null;
+    if (message instanceof JSONRPCRequest request) {
+      if (!Params.text(Params.meta(request.params()), MetaKeys.PROTOCOL_VERSION)
+          .orElse(version)
+          .equals(version)) {
+        return Optional.empty();
+      }
+      requestId = request.id();
+    }
+    return Optional.of(
+        JSONRPCResponse.error(
+            requestId,
+            new JSONRPCResponse.JSONRPCError(
+                McpSchema.ErrorCodes.UNSUPPORTED_PROTOCOL_VERSION,
+                "Unsupported protocol version",
+                new McpSchema.UnsupportedProtocolVersionData(
+                    List.of(Era.STATELESS.newestVersion()), version))));
+  }
 
   /// The first header that is missing, repeated, or not what the body says.
   static Optional<String> firstWrong(HttpServletRequest http, JSONRPCRequest request) {

@@ -1,5 +1,6 @@
 package dev.weir.mcp;
 
+import io.modelcontextprotocol.modern.McpException;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +16,14 @@ final class Params {
 
   static Map<?, ?> meta(@Nullable Object params) {
     return fields(fields(params).get("_meta"));
+  }
+
+  /// Each list fits on one page, so any cursor is another server's. An empty one is none.
+  static void requireFirstPage(@Nullable Object params) {
+    Object cursor = fields(params).get("cursor");
+    if (cursor != null && !cursor.equals("")) {
+      throw McpException.invalidParams("This list has one page. Ask for it without a cursor.");
+    }
   }
 
   static Optional<String> text(@Nullable Object params, String name) {

@@ -35,10 +35,13 @@ final class PromptMethods implements McpFeature {
     return Mono.fromCallable(
         () ->
             McpAsyncResponse.result(
-                request.method().equals(McpSchema.METHOD_PROMPTS_LIST) ? list() : get(params)));
+                request.method().equals(McpSchema.METHOD_PROMPTS_LIST)
+                    ? list(params)
+                    : get(params)));
   }
 
-  private McpSchema.Result list() {
+  private McpSchema.Result list(Object params) {
+    Params.requireFirstPage(params);
     return McpSchema.ListPromptsResult.builder(
             prompts.stream().map(PromptMethods::definition).toList())
         .ttlMs(0L)
@@ -91,18 +94,26 @@ final class PromptMethods implements McpFeature {
   private static Map<String, String> arguments(Prompt prompt, Object params) {
     List<String> known = prompt.arguments().stream().map(Prompt.Argument::name).toList();
     Map<String, String> filled = new HashMap<>();
-    Params.fields(Params.fields(params).get("arguments"))
+    Object given = Params.fields(params).get("arguments");
+    if (given != null && !(given instanceof Map)) {
+      throw takesOnly(prompt, known);
+    }
+    Params.fields(given)
         .forEach(
             (name, value) -> {
               if (!known.contains(String.valueOf(name)) || !(value instanceof String text)) {
-                throw McpException.invalidParams(
-                    "The prompt %s takes only text, under these names: %s."
-                        .formatted(prompt.name(), String.join(", ", known)));
+                throw takesOnly(prompt, known);
               }
               if (!text.isBlank()) {
                 filled.put(String.valueOf(name), text);
               }
             });
     return filled;
+  }
+
+  private static McpException takesOnly(Prompt prompt, List<String> known) {
+    return McpException.invalidParams(
+        "The prompt %s takes only text, under these names: %s."
+            .formatted(prompt.name(), String.join(", ", known)));
   }
 }

@@ -16,6 +16,10 @@ import reactor.core.publisher.Mono;
 
 /// Lists and reads [Resource]s.
 final class ResourceMethods implements McpFeature {
+  static final String APPS_EXTENSION = "io.modelcontextprotocol/ui";
+
+  /// [Era#STATELESS] forbids this code, and has the one for invalid parameters instead.
+  private static final int RESOURCE_NOT_FOUND = -32002;
 
   private final Toolbox toolbox;
   private final List<Resource> resources;
@@ -36,6 +40,13 @@ final class ResourceMethods implements McpFeature {
   @Override
   public void capabilities(McpSchema.ServerCapabilities.Builder capabilities) {
     capabilities.resources(false, false);
+    if (hasApps()) {
+      capabilities.extension(APPS_EXTENSION, Map.of());
+    }
+  }
+
+  boolean hasApps() {
+    return resources.stream().anyMatch(Resource.App.class::isInstance);
   }
 
   @Override
@@ -44,23 +55,21 @@ final class ResourceMethods implements McpFeature {
   }
 
   private McpSchema.Result answer(McpRequestContext request, Object params) {
-    return switch (request.method()) {
-      case McpSchema.METHOD_RESOURCES_LIST ->
-          McpSchema.ListResourcesResult.builder(
-                  resources.stream().map(ResourceMethods::definition).toList())
-              .ttlMs(0L)
-              .cacheScope(CacheScope.PRIVATE)
-              .build();
-      case McpSchema.METHOD_RESOURCES_TEMPLATES_LIST ->
-          McpSchema.ListResourceTemplatesResult.builder(List.of())
-              .ttlMs(0L)
-              .cacheScope(CacheScope.PRIVATE)
-              .build();
-      default ->
-          read(
-              McpService.exchange(request.transportContext()),
-              find(Params.text(params, "uri").orElse("")));
-    };
+    if (request.method().equals(McpSchema.METHOD_RESOURCES_READ)) {
+      Exchange exchange = McpService.exchange(request.transportContext());
+      return read(exchange, find(Params.text(params, "uri").orElse(""), exchange.era()));
+    }
+    Params.requireFirstPage(params);
+    return request.method().equals(McpSchema.METHOD_RESOURCES_LIST)
+        ? McpSchema.ListResourcesResult.builder(
+                resources.stream().map(ResourceMethods::definition).toList())
+            .ttlMs(0L)
+            .cacheScope(CacheScope.PRIVATE)
+            .build()
+        : McpSchema.ListResourceTemplatesResult.builder(List.of())
+            .ttlMs(0L)
+            .cacheScope(CacheScope.PRIVATE)
+            .build();
   }
 
   private static McpSchema.Resource definition(Resource resource) {
@@ -70,13 +79,14 @@ final class ResourceMethods implements McpFeature {
         .build();
   }
 
-  private Resource find(String uri) {
+  private Resource find(String uri, Era era) {
     return resources.stream()
         .filter(resource -> resource.uri().equals(uri))
         .findFirst()
         .orElseThrow(
             () ->
-                McpException.invalidParams(
+                new McpException(
+                    era == Era.HANDSHAKE ? RESOURCE_NOT_FOUND : McpSchema.ErrorCodes.INVALID_PARAMS,
                     "There is no resource '%s'. See resources/list.".formatted(uri),
                     Map.of("uri", uri)));
   }

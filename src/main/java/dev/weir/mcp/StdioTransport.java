@@ -4,11 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.weir.tool.Call;
 import dev.weir.tool.Caller;
-import io.modelcontextprotocol.modern.JsonRpc;
 import io.modelcontextprotocol.modern.JsonRpc.JSONRPCMessage;
 import io.modelcontextprotocol.modern.JsonRpc.JSONRPCNotification;
 import io.modelcontextprotocol.modern.JsonRpc.JSONRPCRequest;
-import io.modelcontextprotocol.modern.JsonRpc.JSONRPCResponse;
 import io.modelcontextprotocol.modern.McpSchema.ErrorCodes;
 import io.modelcontextprotocol.modern.McpStdio;
 import io.modelcontextprotocol.modern.server.McpTransportResponse;
@@ -22,7 +20,6 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import reactor.core.publisher.Flux;
@@ -85,20 +82,18 @@ public final class StdioTransport {
   }
 
   private void receive(ByteArrayOutputStream line) {
-    String text = line.toString(UTF_8);
+
     if (line.size() > McpService.MOST_MESSAGE_BYTES) {
-      refuse(null, ErrorCodes.INVALID_REQUEST, McpService.TOO_LARGE);
-    } else if (!text.isBlank()) {
+      send(Messages.error(null, ErrorCodes.INVALID_REQUEST, McpService.TOO_LARGE));
+    } else if (!line.toString(UTF_8).isBlank()) {
       try {
-        switch (JsonRpc.deserializeMessage(McpService.MAPPER, text)) {
+        switch (Messages.read(line.toByteArray())) {
           case JSONRPCRequest request -> accept(request);
           case JSONRPCNotification notification -> service.notice(Caller.OWNER, notification);
           default -> LOG.debug("Ignoring a response, as Weir asks nothing");
         }
-      } catch (IOException _) {
-        refuse(null, ErrorCodes.PARSE_ERROR, "Parse error: each line must be one JSON object.");
-      } catch (JsonRpc.InvalidMessageException e) {
-        refuse(e.id(), ErrorCodes.INVALID_REQUEST, "Invalid JSON-RPC message");
+      } catch (Messages.Malformed malformed) {
+        send(malformed.reply());
       }
     }
   }
@@ -131,10 +126,6 @@ public final class StdioTransport {
       case McpTransportResponse.Streaming stream -> stream.messages();
       default -> throw new IllegalArgumentException("Unknown response " + response);
     };
-  }
-
-  private void refuse(@Nullable Object requestId, int code, String message) {
-    send(JSONRPCResponse.error(requestId, new JSONRPCResponse.JSONRPCError(code, message)));
   }
 
   private void send(JSONRPCMessage message) {

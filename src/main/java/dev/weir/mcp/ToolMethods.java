@@ -48,6 +48,7 @@ final class ToolMethods implements McpFeature {
   public Mono<McpAsyncResponse<McpSchema.Result>> handle(McpRequestContext request, Object params) {
     Exchange exchange = McpService.exchange(request.transportContext());
     if (request.method().equals(McpSchema.METHOD_TOOLS_LIST)) {
+      Params.requireFirstPage(params);
       return Mono.just(McpAsyncResponse.result(list(exchange.caller())));
     }
     String name =
@@ -61,6 +62,9 @@ final class ToolMethods implements McpFeature {
     if (request.progressToken() == null) {
       return Mono.fromCallable(
           () -> McpAsyncResponse.result(result(name, exchange.run(work, _ -> {}))));
+    }
+    if (!(request.progressToken() instanceof String || request.progressToken() instanceof Number)) {
+      throw McpException.invalidParams("A progressToken is a string or a number.");
     }
     return Mono.just(
         McpAsyncResponse.streaming(

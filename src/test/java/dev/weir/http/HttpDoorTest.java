@@ -188,9 +188,14 @@ class HttpDoorTest {
                 newer.post(call).setHeader("MCP-Protocol-Version", "2025-11-25")))
         .map(request -> newer.fetch(request).statusCode())
         .containsExactly(200, 400, 400, 400);
-    assertThat(
-            older.fetch(older.post(PING).header("MCP-Protocol-Version", "1999-01-01")).statusCode())
-        .isEqualTo(400);
+    for (String message :
+        List.of(PING, "{\"jsonrpc\":\"2.0\",\"method\":\"notifications/initialized\"}")) {
+      HttpResponse<String> unknown =
+          older.fetch(older.post(message).header("MCP-Protocol-Version", "1999-01-01"));
+      assertThat(unknown.statusCode()).isEqualTo(400);
+      assertThat(Json.MAPPER.readTree(unknown.body()).at("/error/data"))
+          .hasToString("{\"supported\":[\"2026-07-28\"],\"requested\":\"1999-01-01\"}");
+    }
     assertThat(
             older
                 .fetch(older.post("{\"jsonrpc\":\"2.0\",\"method\":\"notifications/initialized\"}"))

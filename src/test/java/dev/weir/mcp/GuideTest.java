@@ -10,6 +10,7 @@ import dev.weir.wiring.Door;
 import dev.weir.wiring.DoorWiring;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.MatchResult;
@@ -48,6 +49,8 @@ class GuideTest {
 
       assertThat(greeting.at("/result/capabilities").propertyNames())
           .contains("prompts", "resources");
+      assertThat(greeting.at("/result/capabilities/extensions").propertyNames())
+          .containsExactly("io.modelcontextprotocol/ui");
       assertThat(peer.ask("resources/list", "{}").at("/result/resources/0/uri").asString())
           .isEqualTo(GUIDE);
       assertThat(peer.ask("resources/read", "{uri: %s}", GUIDE).at("/result/contents/0"))
@@ -77,6 +80,15 @@ class GuideTest {
                   .at("/error/message")
                   .asString())
           .contains("database, namespace, goal");
+      assertThat(
+              errorCode(peer, "prompts/get", "{name: 'build_semantic_model', arguments: ['air']}"))
+          .isEqualTo(-32602);
+      assertThat(errorCode(peer, "resources/read", "{uri: 'weir://other'}"))
+          .isEqualTo(era == Era.HANDSHAKE ? -32002 : -32602);
+      for (String list : List.of("tools", "prompts", "resources", "resources/templates")) {
+        assertThat(errorCode(peer, list + "/list", "{cursor: 'page-2'}")).isEqualTo(-32602);
+        assertThat(peer.ask(list + "/list", "{cursor: null}").has("result")).isTrue();
+      }
     }
   }
 
@@ -90,6 +102,10 @@ class GuideTest {
       assertThat(peer.ask("prompts/get", "{name: 'build_semantic_model'}").has("error")).isTrue();
       assertThat(peer.ask("resources/read", "{uri: %s}", GUIDE).has("error")).isTrue();
     }
+  }
+
+  private static int errorCode(Peer peer, String method, String params) throws Exception {
+    return peer.ask(method, params).at("/error/code").asInt(0);
   }
 
   private static HttpDoor serve(TestWeir weir) {

@@ -6,6 +6,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.charset.Charset;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
@@ -25,10 +26,12 @@ public final class HttpPeer extends Peer {
 
   /// A notification has been acted on when this returns.
   @Override
-  public void sendRaw(String message) {
+  void sendRaw(String message, Charset encoding) {
     CompletableFuture<Void> exchange =
         client
-            .sendAsync(post(message).build(), HttpResponse.BodyHandlers.ofLines())
+            .sendAsync(
+                post(message).POST(HttpRequest.BodyPublishers.ofString(message, encoding)).build(),
+                HttpResponse.BodyHandlers.ofLines())
             .thenAcceptAsync(
                 response ->
                     response

@@ -1,9 +1,11 @@
 package dev.weir.mcp;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.weir.testing.Agent;
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import tools.jackson.databind.JsonNode;
@@ -18,7 +20,11 @@ public abstract class Peer implements AutoCloseable {
     this.era = era;
   }
 
-  public abstract void sendRaw(String message) throws IOException;
+  public final void sendRaw(String message) throws IOException {
+    sendRaw(message, UTF_8);
+  }
+
+  abstract void sendRaw(String message, Charset encoding) throws IOException;
 
   /// `params` is in [Agent]'s relaxed JSON.
   public final String request(Object id, String method, String params, Object... values) {

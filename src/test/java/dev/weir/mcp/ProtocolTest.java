@@ -9,6 +9,7 @@ import dev.weir.tool.Caller;
 import dev.weir.tool.Json;
 import dev.weir.wiring.Door;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.Map;
@@ -155,6 +156,24 @@ class ProtocolTest {
     assertThat(errorCode(peer.request(1, "tools/call", "{}"))).isEqualTo(-32602);
 
     assertThat(peer.ask("tools/list", "{}").at("/result/tools")).isNotEmpty();
+  }
+
+  @Test
+  void refusesTextThatIsNotUtf8RatherThanChangeIt() throws Exception {
+    peer.sendRaw(
+        peer.request(1, "tools/call", "{name: 'echo', arguments: {text: 'Zürich'}}"),
+        StandardCharsets.ISO_8859_1);
+
+    assertThat(peer.next().path("error"))
+        .isEqualTo(
+            Agent.json("{code: -32700, message: 'Parse error: a message must be in UTF-8.'}"));
+  }
+
+  @Test
+  void refusesAProgressTokenThatNoNotificationCouldCarry() throws Exception {
+    String call = "{name: 'echo', arguments: {text: 'hi'}, _meta: {progressToken: ['p']}}";
+
+    assertThat(errorCode(peer.request(1, "tools/call", call))).isEqualTo(-32602);
   }
 
   @Test

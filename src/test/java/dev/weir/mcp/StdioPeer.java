@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.Pipe;
+import java.nio.charset.Charset;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
@@ -42,8 +43,8 @@ final class StdioPeer extends Peer {
   }
 
   @Override
-  public void sendRaw(String message) throws IOException {
-    requests.write((message + "\n").getBytes(UTF_8));
+  void sendRaw(String message, Charset encoding) throws IOException {
+    requests.write((message + "\n").getBytes(encoding));
   }
 
   /// Ends the input, and returns all that the server had still to say.
