@@ -1,5 +1,6 @@
 package dev.weir.grids;
 
+import com.google.common.primitives.Longs;
 import dev.weir.config.Setting;
 import dev.weir.config.Settings;
 import dev.weir.tool.CommonCode;
@@ -49,7 +50,11 @@ public final class ChunkPool {
   private final Semaphore freeKibibytes;
 
   public ChunkPool(Settings settings) {
-    budget = Math.min(settings.get(MEMORY), (long) Integer.MAX_VALUE << KIBIBYTE_SHIFT);
+    budget =
+        Longs.min(
+            settings.get(MEMORY),
+            Runtime.getRuntime().maxMemory() / 2,
+            (long) Integer.MAX_VALUE << KIBIBYTE_SHIFT);
     freeKibibytes = new Semaphore((int) (budget >> KIBIBYTE_SHIFT), true);
   }
 
@@ -67,7 +72,9 @@ public final class ChunkPool {
               Math.ceilDiv(bytes, 1 << 20),
               budget >> 20)
           .next(
-              "Use smaller chunks or ask for less, or have the operator raise %s.", MEMORY.flag());
+              "Use smaller chunks or ask for less, or have the operator raise %s, and the heap to"
+                  + " twice that.",
+              MEMORY.flag());
     }
     int kibibytes = (int) (bytes >> KIBIBYTE_SHIFT);
     // Calls that each hold some and want more would otherwise wait for one another.

@@ -2,6 +2,7 @@ package dev.weir.mcp;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.Throwables;
 import io.modelcontextprotocol.modern.JsonRpc;
 import io.modelcontextprotocol.modern.JsonRpc.JSONRPCMessage;
 import io.modelcontextprotocol.modern.JsonRpc.JSONRPCResponse;
@@ -10,6 +11,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.exc.StreamConstraintsException;
 
 /// Reads a JSON-RPC message, whichever transport brought it.
 final class Messages {
@@ -39,9 +41,12 @@ final class Messages {
           McpService.MAPPER, UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString());
     } catch (CharacterCodingException _) {
       throw new Malformed(null, ErrorCodes.PARSE_ERROR, "Parse error: a message must be in UTF-8.");
-    } catch (IOException _) {
-      throw new Malformed(
-          null, ErrorCodes.PARSE_ERROR, "Parse error: a message must be one JSON object.");
+    } catch (IOException e) {
+      String reason =
+          Throwables.getRootCause(e) instanceof StreamConstraintsException limit
+              ? limit.getOriginalMessage().replaceFirst(", from `.*`", "")
+              : "a message must be one JSON object";
+      throw new Malformed(null, ErrorCodes.PARSE_ERROR, "Parse error: " + reason + ".");
     } catch (JsonRpc.InvalidMessageException e) {
       throw new Malformed(e.id(), ErrorCodes.INVALID_REQUEST, "Invalid JSON-RPC message");
     }

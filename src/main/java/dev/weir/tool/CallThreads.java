@@ -34,7 +34,7 @@ public final class CallThreads {
           IDLE_THREAD_LIFE.toSeconds(),
           TimeUnit.SECONDS,
           new SynchronousQueue<>(),
-          Thread.ofPlatform().name("call-", 1).daemon().factory());
+          DeepStack.threads().name("call-", 1).daemon().factory());
 
   /// By the id of each caller that has a call running.
   private final Map<String, Lane> lanes = new HashMap<>();

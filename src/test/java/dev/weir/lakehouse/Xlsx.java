@@ -14,7 +14,7 @@ import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
 
 /// Writes a workbook's XML by hand, after ECMA-376.
-final class Xlsx {
+public final class Xlsx {
   private static final String MAIN = "http://schemas.openxmlformats.org/spreadsheetml/2006/main";
   private static final String LINK =
       "http://schemas.openxmlformats.org/officeDocument/2006/relationships";
@@ -28,7 +28,7 @@ final class Xlsx {
 
   /// Elements of the workbook, such as `<workbookPr date1904='1'/>`.
   @CanIgnoreReturnValue
-  Xlsx with(String elements) {
+  public Xlsx with(String elements) {
     settings = elements;
     return this;
   }
@@ -36,7 +36,7 @@ final class Xlsx {
   /// Rows are split by `~` and cells by `|`. A cell is a number, `NUMBER@FORMAT` with a format's
   /// code or `#ID`, `<` and then its XML from the attributes on, or else a shared string.
   @CanIgnoreReturnValue
-  Xlsx sheet(String name, String state, String rows, String... merges) {
+  public Xlsx sheet(String name, String state, String rows, String... merges) {
     StringBuilder xml = new StringBuilder("<worksheet xmlns='" + MAIN + "'><sheetData>");
     int line = 0;
     for (String row : rows.split("~", -1)) {
@@ -77,7 +77,7 @@ final class Xlsx {
     return "s='" + (formats.size() - 1) + "'><v>" + halves[0] + "</v>";
   }
 
-  byte[] bytes() throws IOException {
+  public byte[] bytes() throws IOException {
     StringBuilder codes = new StringBuilder();
     StringBuilder styles = new StringBuilder();
     for (int index = 0; index < formats.size(); index++) {
