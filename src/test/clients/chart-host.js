@@ -80,6 +80,7 @@ async function look(browser, name, { before, arguments: chosen, width = 720 }) {
     await view.locator('.chart-plot').press('ArrowRight');
     seen.tip = await view.locator('.chart-tip').textContent();
   }
+  seen.modes = await page.evaluate(() => bridge.getAppCapabilities().availableDisplayModes);
   await page.evaluate(() => bridge.teardownResource({}));
   await page.close();
   return seen;

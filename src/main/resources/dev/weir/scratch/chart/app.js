@@ -49,5 +49,9 @@ addEventListener('message', ({ source, data }) => {
 send({
   id: INITIALIZE,
   method: 'ui/initialize',
-  params: { appInfo: { name: 'Weir chart', version: '1' }, appCapabilities: {}, protocolVersion: '2026-01-26' },
+  params: {
+    appInfo: { name: 'Weir chart', version: '1' },
+    appCapabilities: { availableDisplayModes: ['inline'] },
+    protocolVersion: '2026-01-26',
+  },
 });

@@ -156,6 +156,7 @@ class ChartAppIT {
   void drawsWithNoErrorOrRequestAndFollowsTheTheme(String chart) {
     assertThat(seen.path("isApp").asBoolean()).isTrue();
     assertThat(seen.required(chart).required("problems")).isEmpty();
+    assertThat(seen.path(chart).path("modes")).map(JsonNode::asString).containsExactly("inline");
     assertThat(seen.path(chart).path("inks"))
         .map(JsonNode::asString)
         .containsExactly("rgb(27, 36, 48)", "rgb(230, 234, 240)");
