@@ -1,6 +1,8 @@
 package dev.weir.engine;
 
 import dev.weir.config.Folders;
+import dev.weir.engine.Session.Expected;
+import dev.weir.table.Column;
 import dev.weir.table.Rows;
 import dev.weir.table.Value;
 import java.io.IOException;
@@ -13,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.SequencedMap;
 import java.util.function.BooleanSupplier;
+import org.duckdb.DuckDBChunkedResult;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBPreparedStatement;
 import org.duckdb.QueryProgress;
@@ -52,6 +55,7 @@ final class DuckInstance {
     RowFeed.register(connection, folder);
     // Data files never change, so their footers can be remembered. The rewriter turns some averages
     // into a sum over a count, which rounds twice, so their last digit would depend on the plan.
+    // Keys within a range of 2^16, as foreign keys often are, are grouped in an array.
 
     DuckDb.execute(
         connection,
@@ -62,6 +66,7 @@ final class DuckInstance {
             SET temp_directory = %s;
             SET max_temp_directory_size = %s;
             SET parquet_metadata_cache = true;
+            SET perfect_ht_threshold = 16;
             SET disabled_optimizers = 'aggregate_function_rewriter';
             SET allowed_directories = [%s];
             SET allowed_paths = [%s];
@@ -81,14 +86,16 @@ final class DuckInstance {
   }
 
   Result run(Sql sql, int mostRows, long mostBytes) throws SQLException, IOException {
-    return run(sql, reader -> reader.head(mostRows, mostBytes));
+    Expected expected = mostRows > FEW_ROWS ? Expected.MANY_ROWS : Expected.FEW_ROWS;
+    return run(sql, expected, reader -> reader.head(mostRows, mostBytes));
   }
 
   /// If the result says that it has more, all its rows are in the instance's folder instead.
-  Result runWhole(Sql sql, long mostBytes, BooleanSupplier isCancelled)
+  Result runWhole(Sql sql, Expected expected, long mostBytes, BooleanSupplier isCancelled)
       throws SQLException, IOException {
     return run(
         sql,
+        expected,
         reader -> {
           Result head = reader.head(FEW_ROWS, FEW_BYTES);
           if (!head.hasMore()) {
@@ -103,13 +110,16 @@ final class DuckInstance {
   private static Result read(DuckDBPreparedStatement statement, Reading reading)
       throws SQLException, IOException {
     try (ResultSet results = statement.getResultSet()) {
-      return reading.of(new ResultReader(results));
+      return reading.of(new JdbcReader(results));
     }
   }
 
-  private Result run(Sql sql, Reading reading) throws SQLException, IOException {
+  private Result run(Sql sql, Expected expected, Reading reading) throws SQLException, IOException {
     try {
-      return sql.parameters().isEmpty() ? runOnce(sql, reading) : runPrepared(sql, reading);
+      if (!sql.parameters().isEmpty()) {
+        return runPrepared(sql, reading);
+      }
+      return expected == Expected.MANY_ROWS ? runInChunks(sql, reading) : runOnce(sql, reading);
     } finally {
       running = null;
     }
@@ -121,6 +131,20 @@ final class DuckInstance {
         connection.createStatement().unwrap(DuckDBPreparedStatement.class)) {
       running = statement;
       return statement.execute(sql.text()) ? read(statement, reading) : NO_ROWS;
+    }
+  }
+
+  /// Preparing tells the columns' types beforehand, as no parameter can change them.
+  private Result runInChunks(Sql sql, Reading reading) throws SQLException, IOException {
+    try (DuckDBPreparedStatement statement = connection.prepare(sql.text())) {
+      running = statement;
+      List<Column> columns = ResultReader.columnsOf(statement.getMetaData());
+      if (!ChunkReader.canRead(columns)) {
+        return statement.execute() ? read(statement, reading) : NO_ROWS;
+      }
+      try (DuckDBChunkedResult results = statement.query()) {
+        return reading.of(new ChunkReader(results, columns));
+      }
     }
   }
 

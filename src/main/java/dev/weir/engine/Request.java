@@ -23,7 +23,8 @@ sealed interface Request {
       implements Request {}
 
   /// A query whose rows all come back: in the reply if they are few, else as a [PackedTable].
-  record RunWhole(int instance, Sql sql, long mostBytes, Budget budget) implements Request {}
+  record RunWhole(int instance, Sql sql, Session.Expected expected, long mostBytes, Budget budget)
+      implements Request {}
 
   record Cancel() implements Request {}
 

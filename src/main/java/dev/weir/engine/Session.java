@@ -14,6 +14,13 @@ public final class Session implements AutoCloseable {
   /// What a result may take in a worker's heap.
   private static final long MOST_RESULT_BYTES = 32L << 20;
 
+  /// Chooses how a result is read, and changes nothing in it. The way that is quickest for many
+  /// rows takes half a millisecond longer to begin.
+  public enum Expected {
+    FEW_ROWS,
+    MANY_ROWS
+  }
+
   private final Worker worker;
   private final Instances.Instance instance;
   private final Request.Budget budget;
@@ -49,9 +56,12 @@ public final class Session implements AutoCloseable {
 
   /// All the rows of a query, up to the memory of one query. A large result is kept off the heap,
   /// and is read fastest by [Table#row].
-  public Table whole(Sql sql) throws IOException, InterruptedException {
+  public Table whole(Sql sql, Expected expected) throws IOException, InterruptedException {
     Result result =
-        run(sql, new Request.RunWhole(instance.id(), sql, mostWholeBytes, budget), progress);
+        run(
+            sql,
+            new Request.RunWhole(instance.id(), sql, expected, mostWholeBytes, budget),
+            progress);
     return result.hasMore()
         ? new PackedTable(result.rows().columns(), worker.folderOf(instance))
         : result.rows();

@@ -41,6 +41,7 @@ final class Wire {
         out.writeByte('A');
         out.writeInt(run.instance());
         write(out, run.sql());
+        ValueCodec.writeText(out, run.expected().name());
         out.writeLong(run.mostBytes());
         write(out, run.budget());
       }
@@ -64,7 +65,13 @@ final class Wire {
       case 'I' -> new Request.Install(in.readInt(), ValueCodec.readText(in));
       case 'R' ->
           new Request.Run(in.readInt(), readSql(in), in.readInt(), in.readLong(), readBudget(in));
-      case 'A' -> new Request.RunWhole(in.readInt(), readSql(in), in.readLong(), readBudget(in));
+      case 'A' ->
+          new Request.RunWhole(
+              in.readInt(),
+              readSql(in),
+              Session.Expected.valueOf(ValueCodec.readText(in)),
+              in.readLong(),
+              readBudget(in));
       case 'X' -> new Request.Cancel();
       default -> throw new IOException("Not a request");
     };

@@ -128,7 +128,7 @@ final class WorkerMain {
       }
       case Request.RunWhole run -> {
         return start(run.instance(), run.budget())
-            .runWhole(run.sql(), run.mostBytes(), () -> isCancelled);
+            .runWhole(run.sql(), run.expected(), run.mostBytes(), () -> isCancelled);
       }
       case Request.Open open -> {
         DuckDBConnection connection = spare == null ? DuckInstance.connect() : spare;

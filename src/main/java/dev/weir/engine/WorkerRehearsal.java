@@ -68,8 +68,9 @@ final class WorkerRehearsal {
                     Collections.nCopies(100, List.of(Value.of(1), Value.of("one"))))),
             folder);
     Wire.write(out, new Request.Run(0, Sql.of("CREATE TABLE fed AS FROM %s", feed), 0, 0, budget));
-    Wire.write(
-        out, new Request.RunWhole(0, new Sql(ROWS, List.of(Value.of(2000))), 1L << 28, budget));
+    for (Sql rows : List.of(new Sql(ROWS, List.of(Value.of(2000))), Sql.of("FROM fed"))) {
+      Wire.write(out, new Request.RunWhole(0, rows, Session.Expected.MANY_ROWS, 1L << 28, budget));
+    }
     Wire.write(out, new Request.Run(0, Sql.of("FROM fed LIMIT 20"), 10, 1L << 20, budget));
     Wire.write(out, new Request.Close(0));
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.weir.engine.Session.Expected;
 import dev.weir.table.Table;
 import dev.weir.table.Value;
 import dev.weir.testing.TestWeir;
@@ -38,10 +39,10 @@ class SessionTest {
     try (TestWeir weir = new TestWeir(folder);
         Session session = weir.weir().engine().open(CALL, Sandbox.EMPTY, Workload.QUERY)) {
       for (int count : List.of(0, 1, 1000, 1001)) {
-        assertThat(session.whole(Sql.of("%s FROM range(%s)", rows, Sql.number(count))).rowCount())
+        assertThat(whole(session, Sql.of("%s FROM range(%s)", rows, Sql.number(count))).rowCount())
             .isEqualTo(count);
       }
-      large = session.whole(Sql.of("%s FROM range(30000)", rows));
+      large = whole(session, Sql.of("%s FROM range(30000)", rows));
       expected = session.query(Sql.of("%s FROM range(30000)", rows), 30_000).rows();
     }
 
@@ -50,11 +51,66 @@ class SessionTest {
     assertThat(large.cell(29_999, 1)).isEqualTo(Value.of("é29999"));
   }
 
+  private static Table whole(Session session, Sql sql) throws Exception {
+    return session.whole(sql, Expected.MANY_ROWS);
+  }
+
+  @Test
+  void bothWaysOfReadingGiveTheSameValues() throws Exception {
+    List<String> columns =
+        List.of(
+            "n % 3 = 0",
+            "(n % 100)::TINYINT",
+            "(n % 30000)::SMALLINT",
+            "(n % 2147483647)::INTEGER",
+            "n",
+            "n::HUGEINT * n * sign(n)",
+            "(n / 7)::FLOAT",
+            "[n / 7, 'nan'::DOUBLE, '-inf'::DOUBLE, -0.0::DOUBLE][1 + i % 4]",
+            "(n % 999)::DECIMAL(3, 0) * 0.1",
+            "(n % 99999999)::DECIMAL(9, 1)",
+            "(n % 99999999999)::DECIMAL(18, 4)",
+            "n::DECIMAL(30, 0) * 1234567.123456",
+            "repeat('é😀' || chr(0), i % 5) || left(n::VARCHAR, i % 15)",
+            "[DATE '1582-10-10' + (n % 900000)::INT, 'infinity', '-infinity'][1 + i % 3]",
+            "[make_timestamp(n // 99), TIMESTAMP '1582-10-10 01:02:03.4', 'infinity',"
+                + " '-infinity'][1 + i % 4]",
+            "(['a', 'b'][1 + i % 2])::ENUM('a', 'b')",
+            "to_json(n)");
+    try (TestWeir weir = new TestWeir(folder);
+        Session session = weir.weir().engine().open(CALL, Sandbox.EMPTY, Workload.QUERY)) {
+      for (String column : columns) {
+        Sql rows =
+            Sql.of(
+                "SELECT i, CASE WHEN i %s 11 > 0 THEN %s END AS c FROM (SELECT range AS i,"
+                    + " (hash(range)::HUGEINT - 9223372036854775808)::BIGINT AS n FROM"
+                    + " range(4500))",
+                Sql.of("%"), Sql.of(column));
+        Table byJdbc = session.whole(rows, Expected.FEW_ROWS);
+        Table inChunks = whole(session, rows);
+
+        assertThat(inChunks.columns()).isEqualTo(byJdbc.columns());
+        assertThat(inChunks.head(5000)).as(column).hasSize(4500).isEqualTo(byJdbc.head(5000));
+      }
+    }
+  }
+
+  @Test
+  void aFailureInALateRowFailsTheWholeResult() throws Exception {
+    Sql rows = Sql.of("SELECT if(range < 2000000, 'fine', error('too late')) FROM range(2000001)");
+    try (TestWeir weir = new TestWeir(folder);
+        Session session = weir.weir().engine().open(CALL, Sandbox.EMPTY, Workload.QUERY)) {
+      assertThatThrownBy(() -> whole(session, rows))
+          .isInstanceOfSatisfying(
+              QueryFailure.class, failure -> assertThat(failure.kind()).isEqualTo("invalid input"));
+    }
+  }
+
   @Test
   void aWholeResultIsBoundedByTheMemoryOfAQuery() throws Exception {
     try (TestWeir weir = new TestWeir(folder, Map.of("query_memory", "32MB"));
         Session session = weir.weir().engine().open(CALL, Sandbox.EMPTY, Workload.QUERY)) {
-      assertThatThrownBy(() -> session.whole(Sql.of("SELECT repeat('x', 9000) FROM range(5000)")))
+      assertThatThrownBy(() -> whole(session, Sql.of("SELECT repeat('x', 9000) FROM range(5000)")))
           .hasMessageContaining("more memory");
     }
   }
@@ -71,7 +127,7 @@ class SessionTest {
                 setUps.add(version);
                 session.execute(Sql.of("CREATE TABLE t AS SELECT %s", Sql.number(version)));
               });
-          assertThat(session.whole(Sql.of("FROM t")).cell(0, 0)).isEqualTo(Value.of(version));
+          assertThat(whole(session, Sql.of("FROM t")).cell(0, 0)).isEqualTo(Value.of(version));
         }
       }
     }
@@ -127,7 +183,7 @@ class SessionTest {
   private static String content(Engine engine, Sandbox sandbox, Path file) throws Exception {
     try (Session session = engine.open(CALL, sandbox, Workload.QUERY)) {
       Sql read = Sql.of("SELECT content FROM read_text(%s)", Sql.literal(file.toString()));
-      return session.whole(read).cell(0, 0).text();
+      return whole(session, read).cell(0, 0).text();
     }
   }
 }

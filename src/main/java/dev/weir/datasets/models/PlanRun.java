@@ -100,11 +100,12 @@ final class PlanRun {
   private Table read(Plan.Step step) throws IOException, InterruptedException {
     if (step.connection().orElse(null) instanceof Database.Outside) {
       keep(step);
-      return session.whole(Sql.of("FROM %s", temporaryTables.getLast()));
+      return session.whole(
+          Sql.of("FROM %s", temporaryTables.getLast()), Session.Expected.MANY_ROWS);
     }
     try {
       enter(step);
-      return session.whole(step.sql());
+      return session.whole(step.sql(), Session.Expected.MANY_ROWS);
     } finally {
       leave(step);
     }

@@ -100,7 +100,7 @@ final class ResultQuery {
       throws IOException, InterruptedException {
     try (Deadline deadline = new Deadline(limit)) {
       try {
-        return session.whole(sql);
+        return session.whole(sql, Session.Expected.FEW_ROWS);
       } catch (QueryFailure e) {
         throw Failures.ofOwnSql(e);
       } catch (IOException | InterruptedException e) {
