@@ -37,6 +37,10 @@ import tools.jackson.databind.node.ObjectNode;
 class ShortcutsTest {
   private static final String QUERY = "query_semantic_model";
   private static final int ROWS = 60_000;
+
+  /// Too many to aggregate by, so their join comes first.
+  private static final int TICKETS = 10_000;
+
   private static final List<String> METRICS =
       List.of(
           "revenue = SUM(SALE.amount)",
@@ -51,7 +55,14 @@ class ShortcutsTest {
           "room = SUM(SALE.units * SHOP.area)",
           "returned = SUM(REFUND.units) / SUM(SALE.units)");
   private static final List<String> DIMENSIONS =
-      List.of("SALE.channel", "SALE.is_bulk", "SHOP.kind", "SHOP.id", "REGION.name");
+      List.of(
+          "SALE.channel",
+          "SALE.is_bulk",
+          "SHOP.kind",
+          "SHOP.id",
+          "REGION.name",
+          "TIER.name",
+          "TICKET.lane");
   private static final List<String> TIMES = List.of("SALE.at", "SALE.day", "SALE.wall");
   private static final List<String> BOUNDS =
       List.of(
@@ -80,7 +91,7 @@ class ShortcutsTest {
     StringBuilder sales =
         new StringBuilder(
             "shop:int, at:timestamptz, day:date, wall:timestamp, channel:string, units:int,"
-                + " amount:decimal(9,2)");
+                + " amount:decimal(9,2), ticket:int");
     for (int row = 0; row < ROWS; row++) {
       LocalDateTime time =
           LocalDateTime.of(2025, 2, 20, 0, 0).plusMinutes(30L * random.nextInt(48 * 75));
@@ -91,7 +102,8 @@ class ShortcutsTest {
               times,
               List.of("web", "shop", "é").get(random.nextInt(3)),
               random.nextInt(10),
-              BigDecimal.valueOf(random.nextInt(99_999), 2));
+              BigDecimal.valueOf(random.nextInt(99_999), 2),
+              random.nextInt(TICKETS + 100));
       sales
           .append('\n')
           .append(
@@ -107,6 +119,16 @@ class ShortcutsTest {
     shop.load("refunds", "shop:int, units:int\n1,2\n1,3\n5,1\n13,4\n,6");
     shop.load("regions", "id:int, name:string\n0,north\n1,south");
     shop.load("twins", "id:int, name:string\n1,a\n1,b");
+    shop.load("tiers", "id:int, name:string\n0,small\n1,web\n2,");
+    shop.load(
+        "tickets",
+        IntStream.range(0, TICKETS)
+            .mapToObj(
+                id ->
+                    "%d,%s,%s"
+                        .formatted(
+                            id, id % 7 == 0 ? "" : id % 4, List.of("web", "north", "").get(id % 3)))
+            .collect(joining("\n", "id:int, tier:int, lane:string\n", "")));
     loadShops("small");
     shop.publish(
         Shop.model(
@@ -115,6 +137,8 @@ class ShortcutsTest {
               {name: 'sold_in', from: 'SALE', to: 'SHOP', from_columns: ['shop'], to_columns: ['id']},
               {name: 'twin', from: 'SALE', to: 'TWIN', from_columns: ['shop'], to_columns: ['id']},
               {name: 'refunded_in', from: 'REFUND', to: 'SHOP', from_columns: ['shop'], to_columns: ['id']},
+              {name: 'on', from: 'SALE', to: 'TICKET', from_columns: ['ticket'], to_columns: ['id']},
+              {name: 'of_tier', from: 'TICKET', to: 'TIER', from_columns: ['tier'], to_columns: ['id']},
               {name: 'lies_in', from: 'SHOP', to: 'REGION', from_columns: ['region'], to_columns: ['id']}]
             """,
             List.of(
@@ -129,6 +153,8 @@ class ShortcutsTest {
                     "is_bulk = units > 7"),
                 Shop.dataset("REFUND", "refunds", List.of(), "units"),
                 Shop.dataset("SHOP", "shops", List.of("id"), "id", "kind"),
+                Shop.dataset("TICKET", "tickets", List.of("id"), "lane"),
+                Shop.dataset("TIER", "tiers", List.of("id"), "name"),
                 Shop.dataset("TWIN", "twins", List.of("id"), "name"),
                 Shop.dataset("REGION", "regions", List.of("id"), "name")),
             Stream.of(
@@ -173,6 +199,18 @@ class ShortcutsTest {
     assertThat(taken(all, Kind.CACHE) - cached).isGreaterThanOrEqualTo(questions / 6);
     assertThat(taken(early, Kind.EARLY_AGGREGATION)).isGreaterThan(questions / 12);
     assertThat(Stream.of(Kind.values())).allMatch(kind -> taken(plain, kind) == 0);
+  }
+
+  @Test
+  void aFactIsAggregatedBetweenALargeTableAndASmallOne() {
+    long before = taken(early, Kind.EARLY_AGGREGATION);
+    ObjectNode question =
+        asked(
+            "metrics: ['revenue', 'mean'], dimensions: [{field: 'TIER.name'}], filters: [{field:"
+                + " 'TICKET.lane', op: '!=', value: 'web'}]");
+
+    assertThat(answer(early, question)).isEqualTo(answer(plain, question));
+    assertThat(taken(early, Kind.EARLY_AGGREGATION)).isEqualTo(before + 1);
   }
 
   @Test
@@ -268,7 +306,7 @@ class ShortcutsTest {
             2);
     boolean isOfSales = !metrics.contains("returned");
     List<String> fields =
-        DIMENSIONS.stream().filter(field -> isOfSales || !field.startsWith("SALE")).toList();
+        DIMENSIONS.stream().filter(field -> isOfSales || field.matches("(SHOP|REGION).*")).toList();
     metrics.forEach(question.putArray("metrics")::add);
     ArrayNode dimensions = question.putArray("dimensions");
     some(fields, 0, 2).forEach(field -> dimensions.addObject().put("field", field));

@@ -78,6 +78,9 @@ final class Sourcing {
     return early.map(
         summary ->
             new Summarised(
-                side, summary, Sql.of("(%s)", Summarised.computing(summary)), side.joins()));
+                side,
+                summary,
+                Sql.of("(%s)", Summarised.computing(summary)),
+                EarlyAggregation.joinsAfter(summary, side)));
   }
 }
