@@ -11,6 +11,7 @@ import dev.weir.store.Store;
 import dev.weir.table.Rows;
 import dev.weir.table.Table;
 import dev.weir.tool.Call;
+import dev.weir.tool.Refusal;
 import java.io.IOException;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -82,9 +83,17 @@ public final class Scratch {
     String handle =
         add(call, new Content.Planned(sandbox, all.get(), result.rows().columns()), origin);
     Runner runner = runner(call, SqlAdditions.NONE);
-    return runner.space().isShared()
-        ? runner.over(runner.wholeOf(handle), (_, _) -> handle)
-        : handle;
+    try {
+      return runner.space().isShared()
+          ? runner.over(runner.wholeOf(handle), (_, _) -> handle)
+          : handle;
+    } catch (Refusal refusal) {
+      // As on a single server, the answer stands, and only a use of its handle is refused.
+      if (refusal.code() == ScratchCode.QUOTA_EXCEEDED) {
+        return handle;
+      }
+      throw refusal;
+    }
   }
 
   /// Keeps a table, and gives the answer that shows its head.

@@ -20,6 +20,7 @@ import dev.weir.lakehouse.load.Reading;
 import dev.weir.mcp.Client;
 import dev.weir.mcp.Era;
 import dev.weir.store.Store;
+import dev.weir.testing.Agent;
 import dev.weir.testing.DatabaseServer;
 import dev.weir.testing.SeaweedFs;
 import dev.weir.testing.TestWeir;
@@ -55,6 +56,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.node.ObjectNode;
 
 /// Two `weir serve` processes with folders of their own, on one real PostgreSQL and one real S3.
 class ReplicasIT {
@@ -142,6 +144,29 @@ class ReplicasIT {
             .asString();
     assertThat(second.sql(anasKey, "SELECT count(*) AS n FROM " + all).at("/rows/0/n").asInt())
         .isEqualTo(500);
+  }
+
+  @Test
+  void anAnswerIsGivenThoughAllItsGroupsWouldNotFitTheQuota() throws Exception {
+    load(6000);
+    Map<String, String> small = new HashMap<>(settings);
+    small.put("scratch_disk", "1KB");
+    try (TestWeir replica = new TestWeir(Files.createTempDirectory(folder, "small"), small)) {
+      Agent cy = replica.user("cy", Role.WRITER);
+      cy.ask(
+          "publish_semantic_model",
+          in("name: 'wide', model: %s"),
+          ((ObjectNode) model("MAX(SALE.amount)")).put("name", "wide"));
+
+      JsonNode answer =
+          cy.ask(
+              "query_semantic_model",
+              in("model: 'wide', metrics: ['revenue'], dimensions: [{field: 'SALE.amount'}]"));
+
+      assertThat(answer.path("rows")).hasSize(100);
+      assertThat(cy.refusal("run_sql", "{sql: %s}", "FROM " + handle(answer)))
+          .startsWith("quota_exceeded");
+    }
   }
 
   @Test
