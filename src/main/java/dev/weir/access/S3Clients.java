@@ -8,6 +8,7 @@ import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.regions.providers.AwsProfileRegionProvider;
 import software.amazon.awssdk.regions.providers.AwsRegionProviderChain;
 import software.amazon.awssdk.regions.providers.SystemSettingsRegionProvider;
+import software.amazon.awssdk.services.s3.LegacyMd5Plugin;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.S3ClientBuilder;
 
@@ -16,7 +17,7 @@ public final class S3Clients {
   private S3Clients() {}
 
   /// For AWS, or for another server that speaks its protocol. Many of those lack the newer
-  /// checksums.
+  /// checksums, and delete a batch only if it has an MD5.
   public static S3ClientBuilder builder(Optional<URI> endpoint) {
     S3ClientBuilder builder =
         S3Client.builder()
@@ -24,7 +25,9 @@ public final class S3Clients {
             .crossRegionAccessEnabled(endpoint.isEmpty())
             .requestChecksumCalculation(RequestChecksumCalculation.WHEN_REQUIRED)
             .responseChecksumValidation(ResponseChecksumValidation.WHEN_REQUIRED);
-    endpoint.ifPresent(uri -> builder.endpointOverride(uri).forcePathStyle(true));
+    endpoint.ifPresent(
+        uri ->
+            builder.endpointOverride(uri).forcePathStyle(true).addPlugin(LegacyMd5Plugin.create()));
     return builder;
   }
 

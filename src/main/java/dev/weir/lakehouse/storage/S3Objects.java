@@ -173,24 +173,28 @@ record S3Objects(
                     body));
   }
 
+  /// A page can have no keys, and yet not be the last.
   boolean isEmpty(S3Location location) {
     try {
       return AwsCalls.one(
           () ->
               client
-                  .listObjectsV2(
+                  .listObjectsV2Paginator(
                       list ->
                           list.bucket(location.bucket())
                               .prefix(location.prefix())
                               .maxKeys(1)
                               .overrideConfiguration(moving(0)))
                   .contents()
+                  .stream()
+                  .findAny()
                   .isEmpty());
     } catch (NotFoundException _) {
       return true;
     }
   }
 
+  /// Hadoop and AWS's console mark a folder by a key that ends in a slash, which is no file.
   List<StoredFile> list(S3Location location) {
     try {
       return AwsCalls.one(
@@ -203,6 +207,7 @@ record S3Objects(
                               .overrideConfiguration(moving(0)))
                   .contents()
                   .stream()
+                  .filter(object -> !object.key().endsWith("/"))
                   .map(
                       object ->
                           new StoredFile(
