@@ -69,6 +69,7 @@ final class Rehearsal {
 
   /// A step that fails only leaves its classes to be loaded the usual way.
   public static void main(String[] arguments) throws IOException, InterruptedException {
+    HeadStart.begin();
     play(ROUNDS).forEach(System.err::println);
     System.exit(0);
   }
@@ -91,9 +92,11 @@ final class Rehearsal {
     try (Weir weir = open()) {
       database = DemoCommand.fill(weir, workspace.root());
     }
-    // Enough rows to be worth a roll-up.
+    // Enough rows to be worth aggregating early.
     String sales = DemoFiles.table(workspace.root(), "sales").toString();
-    weir("load", sales, sales, sales, "--table", "shop.sales", "--append");
+    for (int copy = 0; copy < 2; copy++) {
+      weir("load", sales, "--table", "shop.sales", "--append");
+    }
     weir("user", "add", "ana", "--role", "admin");
     weir("call", "run_sql", "{\"sql\": \"SELECT 1 AS n, 'a' AS text\"}");
     weir("call", "list_databases", "--json");
