@@ -28,7 +28,7 @@ final class StatementParser {
     return statements;
   }
 
-  List<String> namesRead() {
+  private List<String> namesRead() {
     return expressions.namesRead();
   }
 

@@ -1,6 +1,5 @@
 package dev.weir.datasets.template;
 
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +16,6 @@ public final class Template {
   private final Renderer renderer;
   private final List<Statement> statements;
   private final List<Template> preludes;
-  private final Set<String> names;
   private final List<Expression.Invocation> calls;
 
   private Template(Source source, List<Template> preludes) {
@@ -25,9 +23,6 @@ public final class Template {
     this.renderer = new Renderer(source.file());
     this.statements = parser.template();
     this.preludes = List.copyOf(preludes);
-    Set<String> read = new HashSet<>(parser.namesRead());
-    preludes.forEach(prelude -> read.addAll(prelude.names));
-    this.names = Set.copyOf(read);
     this.calls = parser.calls();
   }
 
@@ -38,11 +33,6 @@ public final class Template {
   /// `preludes` are macro files. They run first, in the same scope, as if they stood at the top.
   public static Template compile(Source source, List<Template> preludes) {
     return new Template(source, preludes);
-  }
-
-  /// The variables that the template or its preludes may read.
-  public Set<String> names() {
-    return names;
   }
 
   /// The texts that this file itself gives as a literal first argument to `function`.

@@ -142,7 +142,6 @@ class TemplateTest {
     assertThat(model.render(Map.of("given", Datum.of(2)))).isEqualTo(" -- end\n\n4");
     assertThatThrownBy(() -> model.render(Map.of("given", Datum.of(0))))
         .hasMessage("macros/m.sql, line 3: Division by zero.");
-    assertThat(model.names()).containsExactlyInAnyOrder("n", "given", "m", "ref");
     assertThat(model.literalArguments("ref")).containsExactly("a");
   }
 
