@@ -33,7 +33,7 @@ import org.apache.iceberg.rest.RESTCatalog;
 import org.apache.iceberg.rest.auth.AuthConfig;
 import org.apache.iceberg.rest.auth.AuthSession;
 import org.apache.iceberg.rest.auth.OAuth2Util;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -53,7 +53,7 @@ class CatalogAccessTest {
       """;
 
   @TempDir static Path folder;
-  private static CatalogSite site;
+  @AutoClose private static CatalogSite site;
   private static RESTCatalog client;
   private static String partners;
   private static Visitor partner;
@@ -92,11 +92,6 @@ class CatalogAccessTest {
                 + " namespace: ['main'], name: 'open'}]}",
             site.database,
             partners);
-  }
-
-  @AfterAll
-  static void stop() throws IOException {
-    site.close();
   }
 
   /// Returns the outside party's id and secret, as `id:secret`.

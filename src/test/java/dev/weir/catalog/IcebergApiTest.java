@@ -7,32 +7,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.ImmutableMap;
-import com.google.common.collect.Streams;
-import dev.weir.catalog.CatalogSite.Visitor;
 import dev.weir.testing.Agent;
-import dev.weir.testing.WeirProcess;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import java.net.Socket;
 import java.net.URI;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.function.IntFunction;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.BaseTransaction;
 import org.apache.iceberg.DataFile;
-import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.Transaction;
@@ -44,55 +33,18 @@ import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.NamespaceNotEmptyException;
 import org.apache.iceberg.exceptions.NoSuchNamespaceException;
 import org.apache.iceberg.exceptions.NoSuchTableException;
-import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.rest.Endpoint;
-import org.apache.iceberg.rest.RESTCatalog;
 import org.apache.iceberg.types.Types;
 import org.apache.iceberg.view.View;
 import org.jspecify.annotations.Nullable;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 /// The protocol, mostly as Iceberg's own client speaks it.
-class IcebergApiTest {
-  @TempDir static Path folder;
-  private static CatalogSite site;
-  private static RESTCatalog client;
-  private static Visitor writer;
-
-  @BeforeAll
-  static void start() {
-    site = new CatalogSite(folder, Map.of());
-    client = site.client();
-    writer = site.writer;
-    client.createNamespace(Namespace.of("main"));
-  }
-
-  @AfterAll
-  static void stop() throws IOException {
-    site.close();
-  }
-
-  private static TableIdentifier id(String name) {
-    return TableIdentifier.of("main", name);
-  }
-
-  private static String metadataFile(Table table) {
-    return ((BaseTable) table).operations().current().metadataFileLocation();
-  }
-
-  private static List<String> files(String name) throws IOException {
-    try (CloseableIterable<FileScanTask> tasks = client.loadTable(id(name)).newScan().planFiles()) {
-      return Streams.stream(tasks).map(task -> task.file().location()).toList();
-    }
-  }
-
+class IcebergApiTest extends CatalogFixture {
   @Test
   void theConfigurationGivesThePrefixAndOnlyOperationsThatIcebergKnows() throws Exception {
     JsonNode configuration =
@@ -289,131 +241,6 @@ class IcebergApiTest {
     BaseTransaction change = (BaseTransaction) table.newTransaction();
     change.updateSchema().addColumn(column, Types.StringType.get()).commit();
     return TableCommit.create(id(name), change.startMetadata(), change.currentMetadata());
-  }
-
-  @Test
-  void concurrentAppendsThroughTwoServersLoseNothing() throws IOException {
-    client.createTable(
-        id("busy"),
-        COLUMNS,
-        PartitionSpec.unpartitioned(),
-        Map.of("commit.retry.num-retries", "0"));
-    try (CatalogSite other = new CatalogSite(folder, Map.of())) {
-      List<RESTCatalog> clients = List.of(client, other.client());
-
-      List<String> appended =
-          together(
-              12,
-              number -> {
-                Table table = clients.get(number % 2).loadTable(id("busy"));
-                DataFile file = file(table);
-                while (!append(table, file)) {
-                  table.refresh();
-                }
-                return file.location();
-              });
-
-      assertThat(files("busy")).containsExactlyInAnyOrderElementsOf(appended);
-    }
-  }
-
-  @Test
-  void loadsAndAnEnginesCommitsAtOnceLoseNothing() throws IOException {
-    Path csv = Files.writeString(folder.resolve("one.csv"), "id\n1\n");
-    client.createTable(
-        id("mixed"),
-        COLUMNS,
-        PartitionSpec.unpartitioned(),
-        Map.of("commit.retry.num-retries", "0"));
-
-    List<Boolean> landed =
-        together(
-            8,
-            number -> {
-              if (number % 2 == 0) {
-                return WeirProcess.runHere(
-                            "load",
-                            "-w",
-                            folder,
-                            csv,
-                            "--database",
-                            "lake",
-                            "--table",
-                            "main.mixed",
-                            "--append")
-                        .status()
-                    == 0;
-              }
-              Table table = client.loadTable(id("mixed"));
-              DataFile file = file(table);
-              while (!append(table, file)) {
-                table.refresh();
-              }
-              return true;
-            });
-
-    assertThat(landed).containsOnly(true);
-    assertThat(files("mixed")).hasSize(8);
-  }
-
-  private static boolean append(Table table, DataFile file) {
-    try {
-      table.newFastAppend().appendFile(file).commit();
-      return true;
-    } catch (CommitFailedException _) {
-      return false;
-    }
-  }
-
-  @Test
-  void concurrentChangesThatDoNotConflictAllLand() {
-    client.createTable(id("tagged"), COLUMNS);
-    client.createTable(id("tagged_too"), COLUMNS);
-
-    List<String> keys =
-        together(
-            12,
-            number -> {
-              JsonNode updates =
-                  Agent.json("[{action: 'set-properties', updates: {%s: 'x'}}]", "key" + number);
-              writer
-                  .post(
-                      "/transactions/commit",
-                      """
-                      {'table-changes': [{identifier: {namespace: ['main'], name: 'tagged'}, requirements: [], updates: %s},
-                                         {identifier: {namespace: ['main'], name: 'tagged_too'}, requirements: [], updates: %s}]}
-                      """,
-                      updates,
-                      updates)
-                  .ok();
-              return "key" + number;
-            });
-
-    for (String name : List.of("tagged", "tagged_too")) {
-      Table table = client.loadTable(id(name));
-      assertThat(table.properties().keySet()).containsAll(keys);
-      assertThat(PlainFiles.path(table.location()).resolve("metadata").toFile().list()).hasSize(13);
-    }
-  }
-
-  @Test
-  void ofConcurrentCreatesAtOneLocationOneWins() {
-    List<Integer> statuses =
-        together(
-            8,
-            number -> writer.createTable("main", "racer" + number, site.root + "/prize").status());
-
-    assertThat(statuses).containsOnlyOnce(200).containsOnly(200, 403);
-  }
-
-  private static <T> List<T> together(int count, IntFunction<T> work) {
-    try (ExecutorService threads = Executors.newFixedThreadPool(6)) {
-      List<CompletableFuture<T>> results =
-          IntStream.range(0, count)
-              .mapToObj(number -> CompletableFuture.supplyAsync(() -> work.apply(number), threads))
-              .toList();
-      return results.stream().map(CompletableFuture::join).toList();
-    }
   }
 
   @Test

@@ -26,7 +26,7 @@ import org.apache.iceberg.exceptions.BadRequestException;
 import org.apache.iceberg.exceptions.ForbiddenException;
 import org.apache.iceberg.rest.RESTCatalog;
 import org.apache.iceberg.view.View;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -37,7 +37,7 @@ import tools.jackson.databind.JsonNode;
 /// Each table keeps its files in a folder of its own, inside its database.
 class LocationsTest {
   @TempDir static Path folder;
-  private static CatalogSite site;
+  @AutoClose private static CatalogSite site;
   private static RESTCatalog client;
   private static Visitor writer;
   private static Table own;
@@ -55,11 +55,6 @@ class LocationsTest {
     outside = Files.createDirectory(folder.resolve("outside"));
     Files.createSymbolicLink(PlainFiles.path(site.root + "/link"), outside);
     Files.createSymbolicLink(PlainFiles.path(site.root + "/own/link"), outside);
-  }
-
-  @AfterAll
-  static void stop() throws IOException {
-    site.close();
   }
 
   private static String expand(String location) {

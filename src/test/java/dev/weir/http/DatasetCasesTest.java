@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -29,7 +29,7 @@ class DatasetCasesTest {
   private static final Pattern KEY = Pattern.compile("\\$\\{key:(\\w+)}");
   private static final Map<String, String> KEYS = new HashMap<>();
 
-  private static Site site;
+  @AutoClose private static Site site;
 
   @BeforeAll
   static void serve(@TempDir Path folder) throws Exception {
@@ -57,11 +57,6 @@ class DatasetCasesTest {
               name,
               AccessLevel.valueOf(user.path("access_level").asString().toUpperCase(Locale.ROOT))));
     }
-  }
-
-  @AfterAll
-  static void close() {
-    site.close();
   }
 
   @TestFactory

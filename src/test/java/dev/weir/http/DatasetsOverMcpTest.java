@@ -15,7 +15,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -28,18 +28,13 @@ class DatasetsOverMcpTest {
   private static final String LOAVES =
       "{name: %s, arguments: {dataset: 'loaves', parameters: {how_many: %s}, limit: 2}, _meta: %s}";
 
-  private static Site site;
+  @AutoClose private static Site site;
   private static String key;
 
   @BeforeAll
   static void serve(@TempDir Path folder) throws IOException {
     site = new Site(Bakery.in(folder, "optional", ""), Map.of());
     key = site.key("mia", AccessLevel.MEMBER);
-  }
-
-  @AfterAll
-  static void close() {
-    site.close();
   }
 
   @Test

@@ -13,7 +13,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -25,7 +25,7 @@ class RestApiTest {
   private static final String PRICES = BASE + "/dataset/price-list";
   private static final String LOAVES = BASE + "/dataset/loaves";
 
-  private static Site site;
+  @AutoClose private static Site site;
   private static Visitor guest;
   private static Visitor member;
   private static Visitor admin;
@@ -39,11 +39,6 @@ class RestApiTest {
     guest = site.guest();
     member = site.holding(site.key("mia", AccessLevel.MEMBER));
     admin = site.holding(site.key("ada", AccessLevel.ADMIN));
-  }
-
-  @AfterAll
-  static void close() {
-    site.close();
   }
 
   @Test

@@ -23,7 +23,7 @@ import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -33,7 +33,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class BackupTest {
   @TempDir private static Path folder;
-  private static TestWeir weir;
+  @AutoClose private static TestWeir weir;
   private static Path backup;
 
   @TempDir private Path elsewhere;
@@ -46,11 +46,6 @@ class BackupTest {
     new Sales(weir, folder, "sales").load("t", CREATE, 0, 2);
     backup = folder.resolve("backup.zip");
     assertThat(run("backup", backup, "-w", workspace)).contains("Saved 6 files", "Left out");
-  }
-
-  @AfterAll
-  static void close() {
-    weir.close();
   }
 
   private static String run(Object... arguments) {

@@ -28,7 +28,7 @@ import java.util.stream.LongStream;
 import org.apache.iceberg.MetadataUpdate;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.TableIdentifier;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -38,18 +38,13 @@ import tools.jackson.databind.JsonNode;
 /// tables.
 class LivingWorkspaceTest {
   @TempDir private static Path folder;
-  private static Desk desk;
+  @AutoClose private static Desk desk;
   private static TestWeir weir;
 
   @BeforeAll
   static void open() throws SQLException {
     desk = new Desk(folder);
     weir = desk.lake.weir;
-  }
-
-  @AfterAll
-  static void close() throws SQLException {
-    desk.close();
   }
 
   private static String tidy(String database) {

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
@@ -33,18 +33,13 @@ import tools.jackson.databind.JsonNode;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class LoadTest {
   private Path folder;
-  private Lake lake;
+  @AutoClose private Lake lake;
   private int tables;
 
   @BeforeAll
   void open(@TempDir Path workspace) throws SQLException {
     folder = workspace;
     lake = new Lake(folder);
-  }
-
-  @AfterAll
-  void close() throws SQLException {
-    lake.close();
   }
 
   @ParameterizedTest

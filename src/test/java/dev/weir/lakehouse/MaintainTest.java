@@ -39,7 +39,7 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.types.Types;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -56,18 +56,13 @@ class MaintainTest {
           optional(1, "id", Types.IntegerType.get()), optional(2, "city", Types.StringType.get()));
 
   @TempDir private static Path folder;
-  private static Desk desk;
+  @AutoClose private static Desk desk;
   private static Lake lake;
 
   @BeforeAll
   static void open() throws SQLException {
     desk = new Desk(folder);
     lake = desk.lake;
-  }
-
-  @AfterAll
-  static void close() throws SQLException {
-    desk.close();
   }
 
   /// Five files with a row each, whose ids are 0 to 4.

@@ -13,7 +13,7 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.types.Types;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
@@ -29,16 +29,11 @@ class PartitionTest {
           optional(1, "id", Types.IntegerType.get()), optional(2, "part", Types.IntegerType.get()));
   private static final String IDS = "id: 1, part: 2";
 
-  private Lake lake;
+  @AutoClose private Lake lake;
 
   @BeforeAll
   void open(@TempDir Path folder) throws SQLException {
     lake = new Lake(folder);
-  }
-
-  @AfterAll
-  void close() throws SQLException {
-    lake.close();
   }
 
   /// The specification hashes 34 to 2017239379, as an int and as a long.

@@ -38,7 +38,7 @@ import org.apache.iceberg.types.Types.ListType;
 import org.apache.iceberg.types.Types.MapType;
 import org.apache.iceberg.types.Types.StructType;
 import org.jspecify.annotations.Nullable;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
@@ -54,16 +54,11 @@ class ScanTest {
   private static final Type INT = Types.IntegerType.get();
   private static final Type TEXT = Types.StringType.get();
 
-  private Lake lake;
+  @AutoClose private Lake lake;
 
   @BeforeAll
   void open(@TempDir Path folder) throws SQLException {
     lake = new Lake(folder);
-  }
-
-  @AfterAll
-  void close() throws SQLException {
-    lake.close();
   }
 
   @Test

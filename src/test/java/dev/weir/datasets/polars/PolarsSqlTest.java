@@ -29,7 +29,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -47,7 +47,7 @@ class PolarsSqlTest {
   private static final List<Column> COLUMNS = new ArrayList<>();
 
   @TempDir static Path folder;
-  private static TestWeir weir;
+  @AutoClose private static TestWeir weir;
 
   @BeforeAll
   static void storeResult() throws Exception {
@@ -70,11 +70,6 @@ class PolarsSqlTest {
                   + " stored(cells)",
               cells, Sql.literal(table.path("rows").toString())));
     }
-  }
-
-  @AfterAll
-  static void stop() throws Exception {
-    weir.close();
   }
 
   @Test

@@ -8,7 +8,7 @@ import dev.weir.tool.Json;
 import dev.weir.tool.Outcome;
 import java.io.IOException;
 import java.nio.file.Path;
-import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import tools.jackson.databind.JsonNode;
 
 class ShowChartTest {
-  private static Sample sample;
+  @AutoClose private static Sample sample;
   private static Agent agent;
   private static String byChannel;
 
@@ -29,11 +29,6 @@ class ShowChartTest {
         sample.question(
             "metrics: ['revenue', 'orders'], dimensions: [{field: 'SALE.channel'}], order_by:"
                 + " [{name: 'revenue', desc: true}]");
-  }
-
-  @AfterAll
-  static void close() {
-    sample.close();
   }
 
   private static JsonNode chart(String handle) {
