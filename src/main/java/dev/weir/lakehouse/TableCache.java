@@ -14,12 +14,13 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.exceptions.NotFoundException;
 
-/// Parsed metadata, by the file it came from. Such a file never changes, so nothing here can go
-/// stale: a commit gives the catalog a new location.
+/// Each table's parsed metadata, with the file it came from. Such a file never changes, so nothing
+/// here can go stale: a commit gives the catalog a new location. Earlier states are not kept, as
+/// each lists all the snapshots.
 final class TableCache {
   private static final int MOST_TABLES = 512;
 
-  private record Key(String database, TableName name, String metadataLocation) {}
+  private record Key(String database, TableName name) {}
 
   private final Cache<Key, LakeTable> tables =
       Caffeine.newBuilder().maximumSize(MOST_TABLES).build();
@@ -43,9 +44,9 @@ final class TableCache {
 
   /// Holds no lock while it waits for S3, which would hold up other tables.
   LakeTable get(Storage database, TableName name, String metadataLocation) {
-    Key key = new Key(database.location(), name, metadataLocation);
+    Key key = new Key(database.location(), name);
     LakeTable table = tables.getIfPresent(key);
-    if (table == null) {
+    if (table == null || !metadataLocation.equals(table.metadata().metadataFileLocation())) {
       TableMetadata metadata = parse(database, name, metadataLocation);
       table = of(name, metadata, Suppliers.memoize(() -> database.within(metadata.location())), "");
       tables.put(key, table);

@@ -1,5 +1,7 @@
 package dev.weir.semantic;
 
+import static java.util.stream.Collectors.toMap;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.base.Suppliers;
@@ -18,6 +20,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.apache.iceberg.TableMetadata;
 
 /// Remembers answers, and gives one again only when working it out anew would give the same: the
 /// same arguments, the same publication of the model, the same terms of a share, every table in the
@@ -26,7 +29,8 @@ import java.util.function.Supplier;
 final class AnswerCache<A> {
   private static final long MOST_BYTES = 32L << 20;
 
-  /// An entry also keeps its tables' metadata, which is not weighed.
+  /// An entry also keeps its tables' metadata, which is not weighed, so those that a commit has
+  /// outdated are dropped.
   private static final Duration UNUSED_LIFE = Duration.ofHours(1);
 
   private static final int BYTES_BESIDE_ROWS = 8 << 10;
@@ -45,7 +49,16 @@ final class AnswerCache<A> {
       String revision, Optional<Governance> terms, Optional<String> reader, String request) {}
 
   private record Entry<A>(
-      Worked<A> worked, Map<TableName, Optional<String>> tables, ClockReading clock) {
+      Worked<A> worked,
+      Map<TableName, Optional<String>> tables,
+      ClockReading clock,
+      Map<String, Long> commitTimes) {
+    /// Whether it read an earlier state of a table than `other` did, and so cannot be given again.
+    boolean isBehind(Entry<A> other) {
+      return commitTimes.entrySet().stream()
+          .anyMatch(table -> table.getValue() < other.commitTimes.getOrDefault(table.getKey(), 0L));
+    }
+
     int bytes() {
       return Math.toIntExact(BYTES_BESIDE_ROWS + 2 * worked.ran().result().rows().bytes());
     }
@@ -87,8 +100,20 @@ final class AnswerCache<A> {
     // The rest of a long answer is read later, when an outside catalog's credentials may have
     // ended.
     if (!opened.database().isAttached() || !worked.ran().result().hasMore()) {
-      entries.get().put(key, new Entry<>(worked, context.tables().versions(), context.clock()));
+      Entry<A> fresh =
+          new Entry<>(
+              worked, context.tables().versions(), context.clock(), commitTimes(worked.plan()));
+      entries.get().asMap().values().removeIf(kept -> kept.isBehind(fresh));
+      entries.get().put(key, fresh);
     }
     return worked;
+  }
+
+  /// By the location of each table that the plan reads.
+  private static Map<String, Long> commitTimes(Plan plan) {
+    return plan.sides()
+        .flatMap(Plan.Side::sources)
+        .map(source -> source.table().metadata())
+        .collect(toMap(TableMetadata::location, TableMetadata::lastUpdatedMillis, Math::max));
   }
 }

@@ -34,9 +34,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.expressions.Expressions;
@@ -318,6 +320,39 @@ class ObjectStorageIT {
     assertThatThrownBy(() -> new Sales(weir, folder, "fresh").load("t", CREATE, 1, 2))
         .hasMessageContaining("not answering");
     assertThat(weir.owner().ask("list_databases", "{}").path("databases")).hasSize(1);
+  }
+
+  @Test
+  void aSilentS3FailsEachOfManyCallsAndHoldsNothingAfterwards() throws Exception {
+    start().load("t", CREATE, 1, 2);
+    Sales sales = start("storage_timeout_seconds", "1", "query_wait_seconds", "1");
+    awaitPreview(sales);
+    Folders.delete(sales.copies().getFirst());
+    relay.set(Relay.Line.SILENT);
+
+    List<CompletableFuture<String>> calls =
+        Stream.generate(
+                () ->
+                    CompletableFuture.supplyAsync(
+                        () -> weir.owner().refusal("preview_rows", sales.in("table: 't'")),
+                        Thread::startVirtualThread))
+            .limit(16)
+            .toList();
+
+    assertThat(calls)
+        .map(call -> call.join().split(":", 2)[0])
+        .isSubsetOf("storage_unavailable", "busy")
+        .contains("storage_unavailable");
+    assertThat(weir.weir().engine().slots().busy()).isZero();
+    relay.set(Relay.Line.OPEN);
+    awaitPreview(sales);
+  }
+
+  /// On a busy machine, even a sound S3 may miss a short time-out.
+  private void awaitPreview(Sales sales) {
+    await()
+        .atMost(Duration.ofMinutes(2))
+        .untilAsserted(() -> assertThat(sales.preview(weir.owner(), "t")).containsExactly("1|2"));
   }
 
   @Test

@@ -166,6 +166,24 @@ class SlowClientsIT {
     awaitStatus("ana", 200);
   }
 
+  /// There are more of them than Jetty's pool has threads.
+  @Test
+  void requestsThatFollowOthersOnTheirConnectionsShutNobodyOut() throws Exception {
+    serve(NEVER);
+    String pair =
+        request("ana", PING.length(), PING).replace("Connection: close", "Connection: keep-alive")
+            + request("ana", PING.length(), "").replace("\r\n\r\n", "\r\nExpect: 100-continue\r\n\r\n");
+    for (int count = 0; count < 250; count++) {
+      Socket client = connect();
+      client.setSoTimeout(60_000);
+      client.getOutputStream().write(pair.getBytes(UTF_8));
+      assertThat(new BufferedReader(new InputStreamReader(client.getInputStream(), UTF_8)).lines().anyMatch(line -> line.endsWith("100 Continue")))
+          .isTrue();
+    }
+
+    assertThat(status(post("ben", PING))).isEqualTo(200);
+  }
+
   @Test
   void anEventStreamThatIsResetStopsItsCall() throws Exception {
     serve(NEVER);
@@ -302,15 +320,13 @@ class SlowClientsIT {
 
   private Socket post(String user, int declaredLength, String sent) throws IOException {
     Socket socket = connect();
-    String head =
-        "POST /mcp HTTP/1.1\r\n"
-            + "Host: 127.0.0.1\r\n"
-            + "Authorization: Bearer %s\r\n"
-            + "Connection: close\r\n"
-            + "Content-Type: application/json\r\n"
-            + "Content-Length: %d\r\n\r\n";
-    socket.getOutputStream().write((head.formatted(user, declaredLength) + sent).getBytes(UTF_8));
+    socket.getOutputStream().write(request(user, declaredLength, sent).getBytes(UTF_8));
     return socket;
+  }
+
+  private static String request(String user, int declaredLength, String sent) {
+    return "POST /mcp HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: Bearer %s\r\nConnection: close\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s"
+        .formatted(user, declaredLength, sent);
   }
 
   private static int status(Socket socket) throws IOException {
