@@ -22,7 +22,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import tools.jackson.core.json.JsonReadFeature;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.ObjectReader;
@@ -33,6 +32,7 @@ final class SemanticSuite implements Suite {
   private static final int RUNS = Integer.parseInt(System.getenv().getOrDefault("RUNS", "40"));
   private static final String ONLY = System.getenv().getOrDefault("ONLY", "");
   private static final int WARM_UPS = 10;
+  private static final int CALLS_TO_WARM = 600;
   private static final Duration PAUSE = Duration.ofSeconds(3);
   private static final String QUERY = "query_semantic_model";
   private static final String DISABLED = "--disabled-shortcuts";
@@ -98,29 +98,42 @@ final class SemanticSuite implements Suite {
 
   private static void measure(Bench bench, Site site, Facts facts, Peers peers) throws Exception {
     Facts.Question first = facts.questions().getFirst();
+    Map<Boolean, List<Facts.Question>> isFollowUp =
+        facts.questions().stream()
+            .collect(Collectors.partitioningBy(each -> each.kind() == Facts.Kind.FOLLOW_UP));
     try (Client client = site.stdio(Era.HANDSHAKE, DISABLED, "cache,rollups")) {
-      for (Facts.Question question : facts.questions()) {
-        if (question.kind() != Facts.Kind.FOLLOW_UP) {
-          compare(bench, facts.label() + ", new: " + question.label(), client, question, peers);
-        }
-      }
+      compareTwice(bench, facts.label() + ", new", client, isFollowUp.get(false), peers);
     }
     try (Client client = site.stdio(Era.HANDSHAKE, DISABLED, "cache")) {
       client.answer(QUERY, arguments(client, first));
       Thread.sleep(PAUSE);
-      for (Facts.Question question : facts.questions()) {
-        if (question.kind() == Facts.Kind.FOLLOW_UP) {
-          compare(
-              bench, facts.label() + ", follow-up: " + question.label(), client, question, peers);
-        }
-      }
+      compareTwice(bench, facts.label() + ", follow-up", client, isFollowUp.get(true), peers);
     }
     try (Client stdio = site.stdio(Era.HANDSHAKE, DISABLED, "rollups");
         Client http = site.http(Era.HANDSHAKE, DISABLED, "rollups")) {
-      compare(bench, facts.label() + ", repeated, stdio", stdio, first, peers);
-      compare(bench, facts.label() + ", repeated, HTTP", http, first, peers);
+      compareTwice(bench, facts.label() + ", repeated, stdio", stdio, List.of(first), peers);
+      compareTwice(bench, facts.label() + ", repeated, HTTP", http, List.of(first), peers);
       JsonNode arguments = arguments(stdio, first);
       bench.time(facts.label() + ", weir call", 1, 3, () -> site.weir("call", QUERY, arguments));
+    }
+  }
+
+  /// On a server that has just started, and again once its JVM has had cause and time to compile.
+  private static void compareTwice(
+      Bench bench, String label, Client client, List<Facts.Question> questions, Peers peers)
+      throws Exception {
+    for (Facts.Question question : questions) {
+      compare(bench, label + ", young: " + question.label(), client, question, peers);
+    }
+    for (Facts.Question question : questions) {
+      JsonNode arguments = arguments(client, question);
+      for (int call = 0; call < CALLS_TO_WARM / questions.size(); call++) {
+        client.answer(QUERY, arguments);
+      }
+    }
+    Thread.sleep(PAUSE);
+    for (Facts.Question question : questions) {
+      compare(bench, label + ", warm: " + question.label(), client, question, peers);
     }
   }
 
@@ -203,24 +216,13 @@ final class SemanticSuite implements Suite {
     Path source = site.folder().resolve(table + ".parquet");
     DuckDb.execute(
         duckdb, Sql.of("COPY (%s) TO %s", Sql.of(query), Sql.literal(source.toString())));
-    Set<Path> before = dataFiles(site);
+    Set<Path> before = site.dataFiles();
     site.weir("load", source, "--database", "bench", "--table", "b." + table);
     return Sql.of(
             "read_parquet([%s])",
             Sql.list(
-                dataFiles(site).stream().filter(file -> !before.contains(file)).toList(),
+                site.dataFiles().stream().filter(file -> !before.contains(file)).toList(),
                 file -> Sql.literal(file.toString())))
         .text();
-  }
-
-  private static Set<Path> dataFiles(Site site) throws IOException {
-    try (Stream<Path> files = Files.walk(site.folder())) {
-      return files
-          .filter(
-              file ->
-                  file.startsWith(site.folder().resolve(".weir"))
-                      && file.toString().endsWith(".parquet"))
-          .collect(Collectors.toSet());
-    }
   }
 }

@@ -30,7 +30,7 @@ final class ExportWriter {
       Pattern.compile("(?s)(?![-+]?\\d*\\.?\\d+\\z)(?:[\\t\\r]|\\s*[-+=@＝＋－＠]).*");
 
   /// Quoting at `;` and tabs too keeps a cell whole where a spreadsheet splits on those.
-  private static final CharMatcher NEEDS_QUOTES = CharMatcher.anyOf("\",;\t\r\n");
+  private static final CharMatcher NEEDS_QUOTES = CharMatcher.anyOf("\",;\t\r\n").precomputed();
 
   private interface Header {
     void write(List<String> names) throws IOException;
