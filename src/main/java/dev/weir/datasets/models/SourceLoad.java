@@ -30,10 +30,6 @@ final class SourceLoad {
   private static final Pattern EXACT_NUMBER =
       Pattern.compile("U?(TINY|SMALL|BIG)?INT(EGER)?|DECIMAL.*");
 
-  private static final Pattern ROUNDING_TYPE =
-      Pattern.compile(
-          "(?i)u?(tiny|small|big|huge)?int(eger|\\d*)|long|short|(decimal|numeric)[\\d(), ]*");
-
   private final Session session;
   private final Connections connections;
   private final Model.Source source;
@@ -200,48 +196,12 @@ final class SourceLoad {
     if (wanted.isEmpty()) {
       return Sql.of("FROM %s", relation);
     }
-    Sql rows = Sql.of("FROM (SELECT %s FROM %s)", Sql.list(wanted, SourceLoad::cast), relation);
+    Sql rows = Sql.of("FROM (SELECT %s FROM %s)", Sql.list(wanted, DeclaredTypes::cast), relation);
     return newest.isEmpty()
         ? rows
         : Sql.of(
             "%s WHERE (%s <= (SELECT max(%s) FROM %s)) IS NOT TRUE",
             rows, increasing(), increasing(), KEPT);
-  }
-
-  /// Projects write `float` for any fraction, and DuckDB's has only seven digits.
-  private static Sql cast(ColumnInfo column) {
-    Sql name = Sql.name(column.name());
-    String type = column.type().strip();
-    if (type.isEmpty()) {
-      return name;
-    }
-    Sql cast =
-        type.equalsIgnoreCase("float")
-            ? widened(name)
-            : Sql.of("CAST(%s AS %s)", name, Sql.of(type));
-    return Sql.of(
-        "%s AS %s", ROUNDING_TYPE.matcher(type).matches() ? unrounded(column, cast) : cast, name);
-  }
-
-  /// A single goes by way of its text, or 0.1 would become 0.10000000149.
-  private static Sql widened(Sql name) {
-    return Sql.of(
-        "CASE typeof(%s) WHEN 'FLOAT' THEN CAST(CAST(%s AS VARCHAR) AS DOUBLE) ELSE CAST(%s AS"
-            + " DOUBLE) END",
-        name, name, name);
-  }
-
-  /// Fails on a value that the cast changes by more than the noise in a double.
-  private static Sql unrounded(ColumnInfo column, Sql cast) {
-    Sql text = Sql.of("CAST(%s AS VARCHAR)", Sql.name(column.name()));
-    Sql value = Sql.of("TRY_CAST(%s AS DOUBLE)", text);
-    Sql problem =
-        Sql.literal(
-            " in '%s' would be rounded as %s. Declare a type that holds it."
-                .formatted(column.name(), column.type()));
-    return Sql.of(
-        "CASE WHEN abs(CAST(%s AS DOUBLE) - %s) > abs(%s) * 1e-13 THEN error(%s || %s) ELSE %s END",
-        cast, value, value, text, problem, cast);
   }
 
   /// The table's columns for those listed, whose names match in any letter case.
