@@ -141,7 +141,7 @@ public final class Rights {
   }
 
   /// Which tools the caller's roles can use in any team.
-  public Predicate<Tool> usableTools(Caller caller) {
+  Predicate<Tool> usableTools(Caller caller) {
     List<Membership> teams = teams(caller);
     Predicate<Role> holds = needed -> teams.stream().anyMatch(team -> team.role().includes(needed));
     return tool ->

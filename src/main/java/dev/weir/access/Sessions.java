@@ -84,7 +84,7 @@ public final class Sessions {
   }
 
   /// Empty unless the token is valid now.
-  public Optional<Caller> holder(String token) {
+  Optional<Caller> holder(String token) {
     return verified(token).flatMap(claims -> store.read(database -> holder(claims, database)));
   }
 

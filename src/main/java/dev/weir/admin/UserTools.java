@@ -75,7 +75,7 @@ public final class UserTools {
             .handling(RevokeRequest.class, (_, request) -> revoke(request)));
   }
 
-  public List<UserView> people() {
+  List<UserView> people() {
     return views(account -> !account.isService());
   }
 

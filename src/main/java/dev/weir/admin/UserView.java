@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 /// A user or service account, as administrators see it.
 ///
 /// @param teams the ids of the teams in `memberships`
-public record UserView(
+record UserView(
     String id,
     String name,
     List<Teams.Seat> memberships,
@@ -26,7 +26,7 @@ public record UserView(
     static final Identity NONE = new Identity("none", null, false);
   }
 
-  public static UserView of(Users.Account account, Store store) {
+  static UserView of(Users.Account account, Store store) {
     String id = account.user().id();
     return store.read(
         control -> {

@@ -14,7 +14,7 @@ public final class AnswerText {
   private AnswerText() {}
 
   /// The text ends with a line break.
-  public static String of(JsonNode answer) {
+  static String of(JsonNode answer) {
     String rowsKey = Stream.of("rows", "data").filter(answer::has).findFirst().orElse("values");
     JsonNode rows = answer.path(rowsKey);
     List<String> headings =

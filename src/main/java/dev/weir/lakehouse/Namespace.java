@@ -51,7 +51,7 @@ public record Namespace(List<String> levels) {
   }
 
   /// Refuses what cannot be a level, or the name of a table, view or model.
-  public static void checkName(String kind, String name) {
+  static void checkName(String kind, String name) {
     if (name.isEmpty()
         || name.codePointCount(0, name.length()) > LONGEST_NAME
         || name.equals(".")

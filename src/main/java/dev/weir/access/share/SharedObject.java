@@ -35,7 +35,7 @@ public record SharedObject(
     namespace = List.copyOf(namespace);
   }
 
-  public String dottedNamespace() {
+  String dottedNamespace() {
     return String.join(".", namespace);
   }
 

@@ -3,6 +3,6 @@ package dev.weir.datasets.models;
 import dev.weir.tool.Code;
 
 /// Why a model gave no rows, when the request was sound.
-public enum ModelCode implements Code {
+enum ModelCode implements Code {
   MODEL_FAILED
 }

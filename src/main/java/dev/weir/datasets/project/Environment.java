@@ -130,7 +130,7 @@ public final class Environment {
     return tokenLifetime;
   }
 
-  public Level elevatedLevel() {
+  Level elevatedLevel() {
     return elevatedLevel;
   }
 

@@ -84,7 +84,7 @@ public record UserFields(List<Field> fields) {
     return field;
   }
 
-  public List<String> names() {
+  List<String> names() {
     return fields.stream().map(Field::name).toList();
   }
 

@@ -3,6 +3,6 @@ package dev.weir.datasets.template;
 import dev.weir.tool.Code;
 
 /// Why a template was refused.
-public enum TemplateCode implements Code {
+enum TemplateCode implements Code {
   INVALID_TEMPLATE
 }

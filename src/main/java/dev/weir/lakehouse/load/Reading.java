@@ -89,14 +89,14 @@ public record Reading(
         option.apply("merged-numbers").map(MergedNumbers::valueOf));
   }
 
-  public Map<String, String> typeNames() {
+  Map<String, String> typeNames() {
     Map<String, String> names = new LinkedHashMap<>();
     types.forEach((column, type) -> names.put(column, type.toString()));
     return names;
   }
 
   /// Those that were given, by the names of their flags.
-  public Map<String, String> options() {
+  Map<String, String> options() {
     Map<String, String> options = new LinkedHashMap<>();
     BiConsumer<String, Optional<?>> add =
         (name, value) -> value.ifPresent(given -> options.put(name, given.toString()));

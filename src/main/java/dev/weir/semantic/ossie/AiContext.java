@@ -26,7 +26,7 @@ public record AiContext(SequencedMap<String, List<String>> entries) {
     return new AiContext(entries);
   }
 
-  public String instructions() {
+  String instructions() {
     return String.join(" ", entries.getOrDefault("instructions", List.of())).strip();
   }
 

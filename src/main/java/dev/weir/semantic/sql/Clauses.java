@@ -26,7 +26,7 @@ public final class Clauses {
     return conditions.isEmpty() ? Sql.of("true") : Sql.join(" AND ", conditions);
   }
 
-  public static Sql where(List<Sql> conditions) {
+  static Sql where(List<Sql> conditions) {
     return conditions.isEmpty() ? Sql.EMPTY : Sql.of(" WHERE %s", all(conditions));
   }
 
@@ -35,7 +35,7 @@ public final class Clauses {
   }
 
   /// Groups by the first `count` columns.
-  public static Sql groupBy(int count) {
+  static Sql groupBy(int count) {
     return count == 0
         ? Sql.EMPTY
         : Sql.of(" GROUP BY %s", Sql.join(", ", each(count, index -> Sql.number(index + 1))));

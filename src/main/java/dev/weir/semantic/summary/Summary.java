@@ -40,7 +40,7 @@ public record Summary(
       Set.of(Scalar.APPEND, Scalar.CONCAT, Scalar.ATAN2, Scalar.POWER);
 
   /// Whether the aggregate of a whole can be put together from those of its parts.
-  public static boolean isDivisible(Aggregate aggregate) {
+  static boolean isDivisible(Aggregate aggregate) {
     return !aggregate.isDistinct()
         && aggregate.order().isEmpty()
         && switch (aggregate.function()) {
@@ -69,7 +69,7 @@ public record Summary(
   }
 
   /// What the side looks at in a row, but for what this has dealt with.
-  public Stream<Expression> needs(Plan.Side side, Set<String> stillJoined) {
+  Stream<Expression> needs(Plan.Side side, Set<String> stillJoined) {
     return Stream.of(
             side.joins().stream()
                 .filter(join -> stillJoined.contains(join.target().name()))
@@ -110,7 +110,7 @@ public record Summary(
   }
 
   /// Whether the expression follows from the keys.
-  public boolean covers(Expression expression) {
+  boolean covers(Expression expression) {
     return isComplete(express(expression), Set.of());
   }
 
@@ -121,7 +121,7 @@ public record Summary(
         .map(index -> column("m", index));
   }
 
-  public Summary keyedBy(List<Key> otherKeys) {
+  Summary keyedBy(List<Key> otherKeys) {
     return new Summary(home, joins, List.copyOf(otherKeys), parts, conditions);
   }
 

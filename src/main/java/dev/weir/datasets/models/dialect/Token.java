@@ -18,7 +18,7 @@ public record Token(Kind kind, String text) {
     SYMBOL
   }
 
-  public static Token symbol(String text) {
+  static Token symbol(String text) {
     return new Token(Kind.SYMBOL, text);
   }
 
