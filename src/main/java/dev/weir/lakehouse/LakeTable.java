@@ -18,6 +18,7 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.expressions.Expression;
+import org.apache.iceberg.expressions.Expressions;
 
 /// An Iceberg table, pinned to the state at which it was read. Later commits do not show in it.
 public final class LakeTable {
@@ -52,15 +53,14 @@ public final class LakeTable {
     return state.snapshot().map(snapshot -> Instant.ofEpochMilli(snapshot.timestampMillis()));
   }
 
-  /// As its snapshot's summary has it, which counts deleted rows too. It is 0 where that is
-  /// missing.
+  /// Deleted rows count too. A snapshot's summary need not have the total.
   public long rowCount() {
     return state
         .snapshot()
         .map(Snapshot::summary)
         .map(summary -> summary.get(SnapshotSummary.TOTAL_RECORDS_PROP))
         .map(Longs::tryParse)
-        .orElse(0L);
+        .orElseGet(() -> size(Expressions.alwaysTrue()).rows());
   }
 
   /// Differs whenever the rows or the schema could. It holds a path, so it is not for callers.

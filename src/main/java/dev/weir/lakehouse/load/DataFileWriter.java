@@ -33,6 +33,7 @@ public final class DataFileWriter implements Source.Batches {
 
   /// Each batch must have the schema's columns, by name.
   public DataFileWriter(Workbench bench, Schema schema, PartitionSpec spec) {
+    SchemaRules.requireWritable(schema);
     partitions =
         spec.fields().isEmpty()
             ? Optional.empty()
@@ -44,6 +45,7 @@ public final class DataFileWriter implements Source.Batches {
 
   @Override
   public void accept(Sql select, long rows) throws IOException, InterruptedException {
+    SchemaRules.requireParts(bench, schema, select);
     if (partitions.isPresent()) {
       partitions.get().split(select, (part, count, key) -> write(part, count, Optional.of(key)));
     } else {

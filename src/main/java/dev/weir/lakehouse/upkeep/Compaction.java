@@ -1,14 +1,13 @@
 package dev.weir.lakehouse.upkeep;
 
 import dev.weir.config.TempFolder;
-import dev.weir.lakehouse.scan.DuckTypes;
+import dev.weir.lakehouse.load.SchemaRules;
 import dev.weir.lakehouse.scan.TableState;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
-import java.util.UUID;
 import java.util.stream.Stream;
 import org.apache.iceberg.ContentFile;
 import org.apache.iceberg.DataFile;
@@ -23,6 +22,7 @@ import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 import org.apache.iceberg.util.DeleteFileSet;
 import org.apache.iceberg.util.PartitionMap;
@@ -170,27 +170,7 @@ final class Compaction {
     }
   }
 
-  /// Whether DuckDB writes it as the Parquet type that Iceberg's spec names.
   private static boolean isWrittenExactly(Type type) {
-    return switch (type.typeId()) {
-      case BOOLEAN,
-          INTEGER,
-          LONG,
-          FLOAT,
-          DOUBLE,
-          DECIMAL,
-          DATE,
-          TIME,
-          TIMESTAMP,
-          STRING,
-          UUID,
-          BINARY,
-          STRUCT,
-          LIST,
-          MAP ->
-          true;
-      case TIMESTAMP_NANO -> !DuckTypes.isZoned(type);
-      case FIXED, VARIANT, GEOMETRY, GEOGRAPHY, UNKNOWN -> false;
-    };
+    return SchemaRules.isWritable(type) && !type.equals(Types.TimestampNanoType.withZone());
   }
 }
