@@ -3,6 +3,7 @@ package dev.weir.catalog;
 import dev.weir.access.AccountCode;
 import dev.weir.lakehouse.CatalogCode;
 import dev.weir.lakehouse.storage.StorageCode;
+import dev.weir.store.StoreCode;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Json;
 import dev.weir.tool.Refusal;
@@ -35,11 +36,11 @@ record CatalogError(int status, String type, String message) {
       case CommonCode.TOO_LARGE -> new CatalogError(413, "BadRequestException", message);
       case CatalogCode.CONTRADICTORY_PROPERTIES ->
           new CatalogError(422, "UnprocessableEntityException", message);
-      // After these a client takes a commit's outcome for unknown, and keeps its files.
-      case CommonCode.BUSY,
-          CommonCode.CANCELLED,
-          StorageCode.STORAGE_UNAVAILABLE,
-          AccountCode.ISSUER_UNAVAILABLE ->
+      // Clients up to Iceberg 1.9 take a 503 for a commit that failed, and delete its files. Work
+      // that a shutdown cancels may have reached its end.
+      case StoreCode.OUTCOME_UNKNOWN, CommonCode.CANCELLED ->
+          new CatalogError(500, "CommitStateUnknownException", message);
+      case CommonCode.BUSY, StorageCode.STORAGE_UNAVAILABLE, AccountCode.ISSUER_UNAVAILABLE ->
           new CatalogError(503, "ServiceUnavailableException", message);
       case CommonCode.TIMEOUT -> new CatalogError(504, "ServiceUnavailableException", message);
       default -> new CatalogError(500, "InternalServerError", message);

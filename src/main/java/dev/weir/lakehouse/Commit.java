@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.weir.lakehouse.load.DataFileWriter;
 import dev.weir.lakehouse.storage.Storage;
 import dev.weir.lakehouse.storage.Transfers;
+import dev.weir.store.StoreCode;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
 import java.util.List;
@@ -103,14 +104,15 @@ final class Commit {
       throw Refusal.of(
               CommonCode.CONFLICT, "Other commits to '%s' kept coming first.", name.dotted())
           .next("Nothing was loaded. Load again.");
-    } catch (CommitStateUnknownException _) {
-      // The table may name the files now, so they stay.
-      throw Refusal.of(
-              CommonCode.CONFLICT,
-              "The catalog did not say whether it took the load into '%s'.",
-              name.dotted())
-          .next("Look at the table's snapshots with describe_table before you load again.");
     } catch (RuntimeException e) {
+      if (mayHaveLanded(e)) {
+        // The table may name the files now, so they stay.
+        throw Refusal.of(
+                CommonCode.CONFLICT,
+                "The catalog did not say whether it took the load into '%s'.",
+                name.dotted())
+            .next("Look at the table's snapshots with describe_table before you load again.");
+      }
       boolean wasCancelled = Thread.interrupted();
       try {
         undo();
@@ -122,6 +124,11 @@ final class Commit {
       }
       throw e;
     }
+  }
+
+  private static boolean mayHaveLanded(RuntimeException failure) {
+    return failure instanceof CommitStateUnknownException
+        || (failure instanceof Refusal refusal && refusal.code() == StoreCode.OUTCOME_UNKNOWN);
   }
 
   /// Says where this attempt writes. `fresh` is a location that holds nothing but this commit's

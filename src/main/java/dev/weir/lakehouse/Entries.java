@@ -6,6 +6,7 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.weir.lakehouse.Catalog.Kind;
 import dev.weir.lakehouse.storage.Locations;
 import dev.weir.lakehouse.storage.Storage;
+import dev.weir.store.StoreCode;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
 import dev.weir.tool.TimeLimit;
@@ -147,7 +148,9 @@ public abstract sealed class Entries permits TableEntries, ViewEntries {
         }
       } catch (Refusal refusal) {
         // After any other failure the pointers may have moved, so the files stay.
-        discard(moves);
+        if (refusal.code() != StoreCode.OUTCOME_UNKNOWN) {
+          discard(moves);
+        }
         throw refusal;
       }
       discard(moves);

@@ -70,7 +70,8 @@ public final class Store implements AutoCloseable {
     return exists() ? inTurn(Backend.Mode.READ, work) : readBlank(work);
   }
 
-  /// Runs `work` alone among writers. If it throws, nothing is stored.
+  /// Runs `work` alone among writers. If it throws, nothing is stored, unless the refusal is
+  /// [StoreCode#OUTCOME_UNKNOWN].
   @CanIgnoreReturnValue
   public <T> T write(Function<Transaction, T> work) {
     return inTurn(Backend.Mode.WRITE, work);
@@ -113,7 +114,7 @@ public final class Store implements AutoCloseable {
       backend.begin(database, mode);
       hasBegun = mode != Backend.Mode.READ;
       T result = work.apply(database);
-      backend.commit(database);
+      commit(database, mode);
       idle.push(database);
       return result;
     } catch (RuntimeException | Error e) {
@@ -126,6 +127,22 @@ public final class Store implements AutoCloseable {
       }
       closeIdle();
       return pooled(mode, work);
+    }
+  }
+
+  /// A server can commit, and its reply be lost.
+  private void commit(Transaction database, Backend.Mode mode) {
+    try {
+      backend.commit(database);
+    } catch (StoreException e) {
+      if (mode != Backend.Mode.WRITE || !backend.isUnreachable(e.reason())) {
+        throw e;
+      }
+      LOG.warn("{}", e.getMessage());
+      throw Refusal.of(
+              StoreCode.OUTCOME_UNKNOWN,
+              "The control database did not say whether it stored the change.")
+          .next("Look whether it is there before you repeat it.");
     }
   }
 

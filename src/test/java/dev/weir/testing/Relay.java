@@ -12,6 +12,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 
 /// Stands before a server on loopback, notes what passes, and can cut it off.
 public final class Relay implements AutoCloseable {
@@ -28,6 +29,7 @@ public final class Relay implements AutoCloseable {
   private final ByteArrayOutputStream answered = new ByteArrayOutputStream();
   private final int serverPort;
   private volatile Line line = Line.OPEN;
+  private volatile BooleanSupplier isTimeToCut = () -> false;
 
   public Relay(URI server) throws IOException {
     serverPort = server.getPort();
@@ -40,9 +42,16 @@ public final class Relay implements AutoCloseable {
 
   /// Also forgets what has passed so far.
   public void set(Line next) {
+    isTimeToCut = () -> false;
     line = next;
     sent.reset();
     answered.reset();
+  }
+
+  /// Lets nothing more pass once the condition holds. So the server can have done what it was
+  /// asked, while its reply is lost.
+  public void cutOnce(BooleanSupplier condition) {
+    isTimeToCut = condition;
   }
 
   public String sent() {
@@ -73,6 +82,9 @@ public final class Relay implements AutoCloseable {
       byte[] buffer = new byte[1 << 16];
       InputStream in = from.getInputStream();
       for (int count = in.read(buffer); count >= 0 && line != Line.CUT; count = in.read(buffer)) {
+        if (isTimeToCut.getAsBoolean()) {
+          return;
+        }
         log.write(buffer, 0, count);
         if (line == Line.OPEN) {
           to.getOutputStream().write(buffer, 0, count);
