@@ -1,12 +1,15 @@
 """Writes data/ and cases.jsonl. Run `generate.py gdal` with rasterio, pyproj and zarr installed,
-then `generate.py netcdf` with netCDF4 and cftime."""
+then `generate.py netcdf` with netCDF4 and cftime, then `generate.py corners` with all of those and ogr2ogr."""
 
 import calendar
 import json
 import os
 import shutil
+import struct
+import subprocess
 import sys
 import warnings
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -270,8 +273,6 @@ def netcdfs():
         cells = noise((9, 10), "uint16")
         file.createVariable("contiguous", "u2", ("lat", "lon"), contiguous=True)[:] = cells
         values("layouts.nc", cells, asset="'contiguous'")
-    netCDF4.Dataset(DATA / "classic.nc", "w", format="NETCDF3_CLASSIC").close()
-    refused("classic.nc", "NetCDF-3")
     origins = {"standard": "hours since 1-1-1 00:00:0.0", "gregorian": "days since 1582-10-01", "proleptic_gregorian": "days since 1500-03-01",
                "julian": "days since 1899-12-31T12:00:00Z", "noleap": "minutes since 2000-01-01 00:00:00 -06:00",
                "all_leap": "days since 1850-1-1", "360_day": "seconds since 1970-02-30 06:30:00"}
@@ -289,11 +290,183 @@ def netcdfs():
             case(f"calendar {name}", "read_region", {"uri": f"calendars.nc/{name}/v"}, {"result": {"rows": rows}}, 0)
 
 
+def classics():
+    """The answers are the NetCDF library's own masked reads."""
+    import netCDF4
+    forms = {"classic": "NETCDF3_CLASSIC", "offset": "NETCDF3_64BIT_OFFSET", "data": "NETCDF3_64BIT_DATA", "hdf": "NETCDF4"}
+    for form, kind in forms.items():
+        name = f"records_{form}.nc"
+        with netCDF4.Dataset(DATA / name, "w", format=kind) as file:
+            for dimension, size in {"time": None, "lat": 3, "lon": 5}.items():
+                file.createDimension(dimension, size)
+                file.createVariable(dimension, "f4", (dimension,))[:] = np.arange(size or 4)
+            file["time"].units = "days since 2024-01-01"
+            file.createVariable("packed", "i2", ("time", "lat", "lon"), fill_value=7)[:] = noise((4, 3, 5), "int16") % 9 - 1
+            file["packed"].setncatts({"scale_factor": 0.5, "add_offset": 3.0})
+            file.createVariable("half_written", "f4", ("time", "lat", "lon"))[:2] = noise((2, 3, 5), "float32")
+            file.createVariable("fixed", "u8" if form == "data" else "i4", ("lat", "lon"))[1:] = noise((2, 5), "uint16")
+        with netCDF4.Dataset(DATA / name) as file:
+            for variable in ("packed", "half_written", "fixed"):
+                values(f"{name}/{variable}", file[variable][:].astype(float).filled(np.nan))
+    case("a record's time", "extract_point_timeseries", {"uri": "records_classic.nc/packed", "lon": 1, "lat": 1},
+         {"result": {"rows": [{"time_iso": f"2024-01-0{day}T00:00:00Z"} for day in (1, 2, 3, 4)]}})
+    with netCDF4.Dataset(DATA / "lone_record.nc", "w", format="NETCDF3_CLASSIC") as file:
+        file.createDimension("step", None)
+        file.createDimension("place", 3)
+        file.createVariable("v", "i1", ("step", "place"))[:] = cells = noise((5, 3), "int8")
+    values("lone_record.nc", cells)
+    (DATA / "cut.nc").write_bytes((DATA / "records_classic.nc").read_bytes()[:-20])
+    refused("cut.nc/half_written", "cut short")
+
+
+def middle(name, uri, lon, lat, tolerance=3e-7):
+    """Expects the middle one of nine cells, with its centre where PROJ puts it."""
+    case(name, "extract_point_timeseries", {"uri": uri, "lon": lon, "lat": lat}, {"result": {"rows": [{"lon": lon, "lat": lat, "value": 4}]}}, tolerance)
+
+
+def not_placed(name, uri, mention):
+    case(name, "extract_point_timeseries", {"uri": uri, "lon": 1, "lat": 1}, {"error": True, "mentions": [mention]})
+
+
+def mappings():
+    import cftime
+    import netCDF4
+    import pyproj
+
+    def write(name, crs, lon, lat, attributes, units="m", grid_mapping="crs"):
+        x, y = pyproj.Transformer.from_crs(4326, crs, always_xy=True).transform(lon, lat)
+        with netCDF4.Dataset(DATA / name, "w", format="NETCDF3_CLASSIC") as file:
+            for axis, centre in {"y": y, "x": x}.items():
+                file.createDimension(axis, 3)
+                file.createVariable(axis, "f8", (axis,))[:] = centre + np.array([-20, 0, 20])
+                file[axis].units = units
+            file.createVariable("crs", "i4").setncatts(attributes)
+            file.createVariable("degrees", "i4").grid_mapping_name = "latitude_longitude"
+            file.createVariable("v", "i2", ("y", "x"))[:] = np.arange(9).reshape(3, 3)
+            file["v"].grid_mapping = grid_mapping
+
+    zone = {"grid_mapping_name": "transverse_mercator", "longitude_of_central_meridian": 24, "scale_factor_at_central_meridian": 0.9996,
+            "false_easting": 500_000, "semi_major_axis": 6378137.0, "inverse_flattening": 298.257222101}
+    shift = [-199.87, 74.79, 246.62]
+    write("two_mappings.nc", 2100, 23, 38, zone | {"towgs84": shift}, grid_mapping="degrees: lat lon crs: x y")
+    middle("the mapping of x and y, with its shift", "two_mappings.nc", 23, 38)
+    write("named_datum.nc", 2100, 23, 38, zone | {"horizontal_datum_name": "Greek Geodetic Reference System 1987"})
+    middle("a mapping's datum by name", "named_datum.nc", 23, 38)
+    write("feet.nc", 2100, 23, 38, zone, units="US_survey_foot")
+    not_placed("axes in feet under a mapping in metres", "feet.nc", "US_survey_foot")
+    write("meridian.nc", 2100, 23, 38, zone | {"longitude_of_prime_meridian": 2.33722917})
+    not_placed("a mapping from Paris", "meridian.nc", "another meridian")
+    write("one_parallel.nc", "+proj=aea +lat_1=40 +lat_2=40 +lon_0=10 +datum=WGS84", 20, 45,
+          {"grid_mapping_name": "albers_conical_equal_area", "standard_parallel": 40.0, "longitude_of_central_meridian": 10.0})
+    middle("Albers with one parallel", "one_parallel.nc", 20, 45)
+    for code, place in {3405: (105, 20), 2039: (35, 32), 2263: (-74, 40.7)}.items():
+        write(f"esri_{code}.nc", code, *place, {"crs_wkt": pyproj.CRS(code).to_wkt("WKT1_ESRI")}, units="ft" if code == 2263 else "m")
+        middle(f"ESRI's text for {code}", f"esri_{code}.nc", *place)
+    bound = pyproj.CRS("+proj=utm +zone=34 +ellps=GRS80 +towgs84=-199.87,74.79,246.62")
+    write("bound.nc", bound, 23, 38, {"crs_wkt": bound.to_wkt()})
+    not_placed("a bound system without a code", "bound.nc", "not known")
+
+    for name, attributes in {"julian_day.nc": {}, "own_calendar.nc": {"month_lengths": np.full(12, 31, "i4")}}.items():
+        with netCDF4.Dataset(DATA / name, "w", format="NETCDF3_CLASSIC") as file:
+            file.createDimension("time", 1)
+            file.createVariable("time", "f8", ("time",))[:] = 2460000
+            file["time"].setncatts({"units": "days since -4713-01-01 12:00:00"} | attributes)
+            file.createVariable("v", "f4", ("time",))[:] = 1
+    date = cftime.num2date(2460000, "days since -4713-01-01 12:00:00", "standard")
+    case("Julian days", "read_region", {"uri": "julian_day.nc"}, {"result": {"rows": [{"time_iso": date.strftime("%Y-%m-%dT%H:%M:%SZ")}]}})
+    refused("own_calendar.nc", "calendar")
+
+
+def geokeys():
+    import pyproj
+    import rasterio
+    nine = np.arange(9, dtype="uint8").reshape(1, 3, 3)
+
+    def write(name, crs, lon, lat):
+        crs = pyproj.CRS(crs)
+        x, y = pyproj.Transformer.from_crs(4326, crs, always_xy=True).transform(lon, lat)
+        write_tiff(name, nine, crs=crs.to_wkt(), transform=(20, 0, x - 30, 0, -20, y + 30))
+
+    def patch(name, old, new):
+        content = (DATA / name).read_bytes()
+        assert content.count(old) == 1 and len(old) == len(new)
+        (DATA / name).write_bytes(content.replace(old, new))
+
+    pampa = pyproj.crs.ProjectedCRS(pyproj.crs.coordinate_operation.UTMConversion(19, "S"), geodetic_crs=pyproj.CRS(4161))
+    shifted = {"fatu_iva": (3303, -138.65, -10.48), "pampa": (pampa, -67.5, -45.8), "ig05": (6991, 35, 32),
+               "stereo70": (3844, 25, 46), "ferro": (31252, 13.5, 47.5),
+               "own_shift": ("+proj=utm +zone=34 +ellps=GRS80 +towgs84=-150,60,200", 23, 38)}
+    for name, (crs, lon, lat) in shifted.items():
+        write(f"{name}.tif", crs, lon, lat)
+        middle(f"the datum of {name}.tif", f"{name}.tif", lon, lat)
+    write("psad56.tif", 24878, -75, -12)
+    not_placed("a datum whose shift differs by region", "psad56.tif", "by region")
+    write_tiff("grads.tif", nine, crs="EPSG:4807")
+    not_placed("a system in grads", "grads.tif", "not known")
+    write("feet.tif", 26910, -123, 45)
+    patch("feet.tif", struct.pack("<4H", 3076, 0, 1, 9001), struct.pack("<4H", 3076, 0, 1, 9002))
+    not_placed("a code with another unit", "feet.tif", "another unit")
+    write_tiff("moved.tif", nine)
+    (DATA / "moved.tif.aux.xml").write_text("<PAMDataset><GeoTransform> 2.0e+01, 1, 0, 40, 0, -1</GeoTransform></PAMDataset>")
+    with rasterio.open(DATA / "moved.tif") as file:
+        middle("the transform in an .aux.xml", "moved.tif", *map(float, file.xy(1, 1)))
+    with rasterio.open(DATA / "role_first.tif", "w", driver="GTiff", count=1, height=3, width=3, dtype="uint8") as file:
+        file.write(nine)
+        file.scales = [0.5]
+    patch("role_first.tif", b'sample="0" role="scale"', b'role="scale" sample="0"')
+    with rasterio.open(DATA / "role_first.tif") as file:
+        values("role_first.tif", file.read() * file.scales[0])
+
+
+def documents():
+    """Metadata that no writer at hand makes."""
+    plain = {"zarr_format": 3, "node_type": "array", "shape": [2], "data_type": "int16", "fill_value": 0, "chunk_key_encoding": {"name": "default"},
+             "chunk_grid": {"name": "regular", "configuration": {"chunk_shape": [2]}}, "codecs": [{"name": "bytes", "configuration": {"endian": "little"}}]}
+    changes = {"extension": {"offset": {"by": 5}}, "ignorable": {"remark": {"must_understand": False}},
+               "separator": {"chunk_key_encoding": {"name": "default", "configuration": {"separator": "-"}}},
+               "order": {"codecs": [{"name": "bytes", "configuration": {"endian": "BIG"}}]}}
+    for name, change in changes.items():
+        (DATA / f"{name}.zarr/c").mkdir(parents=True, exist_ok=True)
+        (DATA / f"{name}.zarr/zarr.json").write_text(json.dumps(plain | change))
+        (DATA / f"{name}.zarr/c/0").write_bytes(struct.pack("<2h", 3, 4))
+        values(f"{name}.zarr", [3, 4]) if name == "ignorable" else refused(f"{name}.zarr", f"the {name}".replace("the order", "byte order"))
+    item = {"type": "Feature", "id": "a", "properties": {"datetime": "2024-01-01T00:00:00Z", "bands": [{"raster:scale": 2}]}, "assets": {"b": {"href": "moved.tif"}}}
+    (DATA / "item_bands.json").write_text(json.dumps(item))
+    values("item_bands.json", np.arange(9) * 2)
+    link = {"rel": "next", "href": "item_bands.json", "headers": {"Search-After": "a"}}
+    (DATA / "header_pages.json").write_text(json.dumps({"type": "FeatureCollection", "features": [item], "links": [link]}))
+    refused("header_pages.json", "headers")
+
+
+def shapefiles():
+    """Each has one square over four cells of globe.tif."""
+    square = {"type": "Feature", "properties": {"name": "Şile"}, "geometry": {"type": "Polygon", "coordinates": [[[0, 0], [20, 0], [20, 20], [0, 20], [0, 0]]]}}
+    work = DATA / "work"
+    work.mkdir()
+    subprocess.run(["ogr2ogr", "-lco", "ENCODING=LDID/107", work / "a.shp", json.dumps(square)], check=True)
+    parts = {extension: (work / f"a.{extension}").read_bytes() for extension in ("shp", "dbf", "prj")}
+    shutil.rmtree(work)
+    fields = [struct.pack("<11sc4xH14x", b"long", b"C", 300), struct.pack("<11sc4xH14x", b"after", b"N", 3)]
+    wide = struct.pack("<B3xIHH20x", 3, 1, 97, 304) + b"".join(fields) + b"\r " + b"7" * 300 + b"123"
+    archives = {"one.zip": {"in/a": parts, "__MACOSX/in/._a": parts}, "two.zip": {"a": parts, "b": parts | {"dbf": wide}}}
+    for name, layers in archives.items():
+        with zipfile.ZipFile(DATA / name, "w", zipfile.ZIP_DEFLATED) as archive:
+            for layer, files in layers.items():
+                for extension, content in files.items():
+                    archive.writestr(f"{layer}.{extension}", content)
+    question = {"grid_uri": "globe.tif", "metric": "count", "convention": "centroid"}
+    case("a zipped Shapefile in code page 857", "zonal_stats", question | {"polygons": "one.zip"}, {"result": {"rows": [{"name": "Şile", "metric": 4}]}})
+    case("a zip of two Shapefiles", "zonal_stats", question | {"polygons": "two.zip"}, {"error": True, "mentions": ["layer", "a, b"]})
+    case("a text of over 255 bytes", "zonal_stats", question | {"polygons": "two.zip", "layer": "b"}, {"result": {"rows": [{"after": 123, "metric": 4}]}})
+
+
+stages = {"gdal": (tiffs, projections, zarrs, mosaic, masks, seams, bounds), "netcdf": (netcdfs,),
+          "corners": (classics, mappings, geokeys, documents, shapefiles)}
 is_first = sys.argv[1] == "gdal"
 if is_first:
     shutil.rmtree(DATA, ignore_errors=True)
     DATA.mkdir()
-for part in (tiffs, projections, zarrs, mosaic, masks, seams, bounds) if is_first else (netcdfs,):
+for part in stages[sys.argv[1]]:
     part()
 with open(HERE / "cases.jsonl", "w" if is_first else "a") as file:
     file.writelines(json.dumps(each) + "\n" for each in cases)

@@ -1,15 +1,17 @@
 package dev.weir.grids;
 
+import com.google.common.primitives.Doubles;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
 import java.util.Map;
 import java.util.NoSuchElementException;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.locationtech.proj4j.CRSFactory;
 import org.locationtech.proj4j.CoordinateReferenceSystem;
@@ -34,18 +36,19 @@ public final class Crs {
   private static final Pattern CRS84 =
       Pattern.compile("(?:(?:urn:)?OGC:.*|https?://.*/)?CRS:?84|WGS ?84", Pattern.CASE_INSENSITIVE);
 
-  /// Datums that lie within about two metres of WGS 84, which PROJ too takes for the same.
-  private static final Pattern LIKE_WGS84 =
-      Pattern.compile("\\+datum=(WGS84|NAD83)|\\+towgs84=[0.,]+( |$)|\\+nadgrids=@null");
-
-  /// Datums that are not tied to WGS 84 by name, but whose ellipsoid leaves no doubt.
-  private static final Pattern MODERN_ELLIPSOID = Pattern.compile("\\+ellps=(WGS84|GRS80)");
-
-  private static final Pattern SHIFTED = Pattern.compile("\\+towgs84=|\\+datum=(?!NAD27)");
-
   /// The library takes a unit that it does not know, such as the link, for the metre.
   private static final Pattern RARE_UNIT =
       Pattern.compile("\\+units=(?!(m|km|ft|us-ft|degrees?)( |$))");
+
+  /// Systems that the library and PROJ put kilometres apart. It takes the grads of the first eight
+  /// for degrees.
+  private static final Set<Integer> MISDEFINED =
+      Set.of(
+          4807, 4810, 4811, 4816, 4819, 4821, 4901, 4902, 3973, 3974, 6996, 6997, 26591, 26592,
+          29871, 29872, 29873);
+
+  private static final Pattern UNIT =
+      Pattern.compile("\\+units=(\\S+)|\\+to_meter=([\\d.]+(?:E-?\\d+)?)");
 
   private static final Map<Integer, Crs> BY_CODE = new ConcurrentHashMap<>();
 
@@ -99,7 +102,9 @@ public final class Crs {
   private static Crs lookUp(int code) {
     String label = "EPSG:" + code;
     String[] found = new Proj4FileReader().getParameters(label);
-    return found == null ? unknown(label) : fromParameters(label, String.join(" ", found));
+    return found == null || MISDEFINED.contains(code)
+        ? unknown(label)
+        : fromParameters(label, Datums.corrected(code, String.join(" ", found)));
   }
 
   /// Such as `EPSG:32633`, or the system's name if it has no code.
@@ -114,6 +119,21 @@ public final class Crs {
   /// The longitude in the middle of its map.
   public double centralMeridian() {
     return isGeographic ? 0 : system().getProjection().getProjectionLongitudeDegrees();
+  }
+
+  /// Whether x and y may be in a unit of this many metres. The two kinds of feet count as one.
+  public boolean mayBeIn(double metres) {
+    if (parameters.isEmpty() || isGeographic) {
+      return !isGeographic;
+    }
+    Matcher unit = UNIT.matcher(parameters.get());
+    double own =
+        !unit.find()
+            ? 1
+            : unit.group(1) != null
+                ? Lengths.metresIn(unit.group(1)).orElse(metres)
+                : Objects.requireNonNullElse(Doubles.tryParse(unit.group(2)), metres);
+    return Math.abs(own / metres - 1) < 1e-5;
   }
 
   Optional<String> parameters() {
@@ -146,19 +166,13 @@ public final class Crs {
 
   private boolean isDegreesOnWgs84() {
     String text = parameters.orElse("");
-    return isGeographic
-        && !text.contains("+pm=")
-        && (LIKE_WGS84.matcher(text).find()
-            || (!SHIFTED.matcher(text).find() && MODERN_ELLIPSOID.matcher(text).find()));
+    return isGeographic && !text.contains("+pm=") && Datums.isLikeWgs84(text);
   }
 
   private CoordinateReferenceSystem system() {
     String text = parameters.orElseThrow(() -> unsupported("its definition is not known"));
-    boolean isSphere = text.matches(".*(\\+R=|\\+a=(\\S+) \\+b=\\2( |$)).*");
-    if (!isSphere
-        && Stream.of(LIKE_WGS84, SHIFTED, MODERN_ELLIPSOID)
-            .noneMatch(each -> each.matcher(text).find())) {
-      throw unsupported("the shift of its datum from WGS 84 is not known");
+    if (!Datums.hasKnownShift(text)) {
+      throw unsupported("the shift of its datum from WGS 84 is not known, or differs by region");
     }
     if (RARE_UNIT.matcher(text).find()) {
       throw unsupported("its unit is not supported");

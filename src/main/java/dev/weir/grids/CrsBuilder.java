@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -62,6 +61,14 @@ public final class CrsBuilder {
           4314 deutscheshauptdreiecksnetz
           4313 belge1972 reseaunationalbelge1972
           4121 ggrs1987 greekgeodeticreferencesystem1987
+          4141 israel israel1993
+          6983 ig05intermediatedatum ig05intermediatecrs
+          6990 ig0512intermediatedatum ig0512intermediatecrs ig052012intermediatedatum
+          4318 ngn nationalgeodeticnetwork
+          4319 kuwaitutility
+          4750 st87ouvea
+          4756 vietnam2000
+          6311 cyprusgeodeticreferencesystem1993
           """);
 
   private static final Pattern DATUM_PARAMETER =
@@ -98,19 +105,20 @@ public final class CrsBuilder {
   }
 
   /// Replaces the ellipsoid by the whole datum, if we know it by this name.
-  void datumNamed(String datumName) {
+  public void datumNamed(String datumName) {
     Optional.ofNullable(DATUMS.get(plain(datumName.replaceFirst("^D_", ""))))
         .map(Integer::parseInt)
         .ifPresent(this::datum);
   }
 
-  void shift(List<String> toWgs84) {
+  /// Three or seven numbers, as `+towgs84` takes them.
+  public void shift(double[] toWgs84) {
+    isUnderstood &=
+        (toWgs84.length == 3 || toWgs84.length == 7)
+            && Arrays.stream(toWgs84).allMatch(Double::isFinite);
     if (!datum.contains("+datum=") && !datum.contains("+towgs84=")) {
       datum +=
-          " +towgs84="
-              + toWgs84.stream()
-                  .map(each -> Double.toString(Double.parseDouble(each)))
-                  .collect(joining(","));
+          " +towgs84=" + Arrays.stream(toWgs84).mapToObj(Double::toString).collect(joining(","));
     }
   }
 
@@ -121,7 +129,7 @@ public final class CrsBuilder {
   /// In degrees or metres.
   public void parameter(String parameter, double value) {
     String known = PARAMETERS.get(plain(parameter));
-    if (known != null) {
+    if (known != null && Double.isFinite(value)) {
       parameters.put(known, value);
     } else if (value != 0) {
       isUnderstood = false;
@@ -134,6 +142,9 @@ public final class CrsBuilder {
   }
 
   public Crs geographic() {
+    if (!isUnderstood) {
+      return Crs.unknown(name);
+    }
     return datum.equals("+datum=WGS84")
         ? Crs.WGS84
         : Crs.fromParameters(name, "+proj=longlat " + datum);
@@ -154,6 +165,7 @@ public final class CrsBuilder {
         parameters.putIfAbsent("lat_1", parameters.getOrDefault("lat_0", 0.0));
         parameters.putIfAbsent("lat_2", parameters.getOrDefault("lat_1", 0.0));
       }
+      case "aea" -> parameters.putIfAbsent("lat_2", parameters.getOrDefault("lat_1", 0.0));
       case "merc" ->
           Optional.ofNullable(parameters.remove("lat_1"))
               .ifPresent(latitude -> parameters.put("lat_ts", latitude));

@@ -95,6 +95,15 @@ final class CrsText {
   }
 
   private static Crs fromWkt(Node crs) {
+    // Without its code, the source of a bound system would lose the shift that binds it.
+    if (crs.is("BOUNDCRS")
+        && crs.children().getFirst().children().getFirst().child("ID").isEmpty()
+        && crs.child("ABRIDGEDTRANSFORMATION")
+            .orElseThrow()
+            .descendants("PARAMETER")
+            .anyMatch(each -> each.name().contains("translation") && each.number(1) != 0)) {
+      return Crs.unknown(crs.children().getFirst().children().getFirst().name());
+    }
     if (crs.is("COMPD_CS COMPOUNDCRS BOUNDCRS SOURCECRS")) {
       return fromWkt(crs.children().getFirst());
     }
@@ -111,6 +120,9 @@ final class CrsText {
     boolean isPlain =
         crs.first("DERIVINGCONVERSION EXTENSION").isEmpty()
             && crs.descendants("PRIMEM").allMatch(meridian -> meridian.number(1) == 0)
+            && crs.children().stream()
+                .filter(each -> each.is("AXIS") && each.child("MERIDIAN").isEmpty())
+                .noneMatch(axis -> axis.values().get(1).equalsIgnoreCase("west"))
             && base.descendants("UNIT ANGLEUNIT")
                 .allMatch(unit -> Math.abs(Math.toDegrees(unit.number(1)) - 1) < 1e-9);
     if (!isPlain) {
@@ -122,7 +134,10 @@ final class CrsText {
         ellipsoid.number(1) * ellipsoid.child(UNITS).map(unit -> unit.number(1)).orElse(1.0),
         ellipsoid.number(2));
     builder.datumNamed(crs.first("DATUM ENSEMBLE").orElseThrow().name());
-    crs.first("TOWGS84").ifPresent(shift -> builder.shift(shift.values()));
+    crs.first("TOWGS84")
+        .ifPresent(
+            shift ->
+                builder.shift(shift.values().stream().mapToDouble(Double::parseDouble).toArray()));
     if (isGeographic) {
       return builder.geographic();
     }

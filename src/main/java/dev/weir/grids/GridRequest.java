@@ -22,7 +22,7 @@ public record GridRequest(
     Optional<Double> nodata,
     boolean mosaic) {
   public static final String URI_DOC =
-      "Path or URL of a Zarr array or group, GeoTIFF, NetCDF-4 file or STAC JSON.";
+      "Path or URL of a Zarr array or group, GeoTIFF, NetCDF file or STAC JSON.";
   public static final String ASSET_DOC = "The variable or STAC asset, if there are several.";
   public static final String TIME_DOC = "Keep these times only.";
   public static final String SELECT_DOC =

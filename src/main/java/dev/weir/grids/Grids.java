@@ -86,7 +86,7 @@ public final class Grids {
     }
     throw Refusal.of(
             CommonCode.UNSUPPORTED, "'%s' is in no format that can be read as a grid.", file.name())
-        .next("Those are Zarr, GeoTIFF (.tif), NetCDF-4 (.nc) and STAC (.json).");
+        .next("Those are Zarr, GeoTIFF (.tif), NetCDF (.nc) and STAC (.json).");
   }
 
   /// Opens the grid that a request means, and finds the cells that it asks for.

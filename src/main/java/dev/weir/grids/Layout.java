@@ -12,6 +12,8 @@ import java.util.Arrays;
 public record Layout(ImmutableIntArray shape, ImmutableIntArray chunkShape, CellType type) {
   private static final int MOST_DIMENSIONS = 16;
   private static final int LONGEST_AXIS = 1 << 24;
+  private static final long MOST_STEPS = 2L * LONGEST_AXIS + (1 << 20);
+  private static final int MOST_SIDE_CELLS = 1 << 24;
   private static final long LARGEST_CHUNK = 1L << 30;
 
   public static Layout of(String name, long[] shape, long[] chunkShape, CellType type) {
@@ -26,14 +28,17 @@ public record Layout(ImmutableIntArray shape, ImmutableIntArray chunkShape, Cell
           Arrays.toString(chunkShape));
     }
     if (shape.length > MOST_DIMENSIONS
-        || Arrays.stream(shape).anyMatch(size -> size > LONGEST_AXIS)) {
+        || Arrays.stream(shape).anyMatch(size -> size > LONGEST_AXIS)
+        || Arrays.stream(shape).sum() > MOST_STEPS) {
       throw Refusal.of(
           CommonCode.TOO_LARGE,
-          "'%s' declares the shape %s. A grid may have %d dimensions, each of %,d steps.",
+          "'%s' declares the shape %s. A grid may have %d dimensions, each of %,d steps,"
+              + " and %,d steps in all.",
           name,
           Arrays.toString(shape),
           MOST_DIMENSIONS,
-          LONGEST_AXIS);
+          LONGEST_AXIS,
+          MOST_STEPS);
     }
     if (Arrays.stream(chunkShape).reduce(type.bytes(), LongMath::saturatedMultiply)
         > LARGEST_CHUNK) {
@@ -49,6 +54,21 @@ public record Layout(ImmutableIntArray shape, ImmutableIntArray chunkShape, Cell
 
   private static ImmutableIntArray narrow(long[] sizes) {
     return ImmutableIntArray.copyOf(Arrays.stream(sizes).mapToInt(Math::toIntExact));
+  }
+
+  /// For an array that is read on the side, as a mask or a further scene is. Memory is reserved
+  /// only for the `main` array's chunks, so these must be small or no larger.
+  public void requireModestChunks(String name, Layout main) {
+    if (cellsPerChunk() > Math.max(MOST_SIDE_CELLS, main.cellsPerChunk())) {
+      throw Refusal.of(
+              CommonCode.TOO_LARGE,
+              "'%s' declares chunks of %s, which exceed %,d cells and those of the grid that it"
+                  + " serves.",
+              name,
+              chunkShape,
+              MOST_SIDE_CELLS)
+          .next("Write it with smaller chunks or tiles.");
+    }
   }
 
   public int rank() {

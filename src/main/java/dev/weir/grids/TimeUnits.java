@@ -15,6 +15,8 @@ public record TimeUnits(double secondsPerUnit, Stamp origin, Calendar calendar) 
   private static final Pattern SINCE =
       Pattern.compile("\\s*(\\w+)\\s+since\\s+(.*)", Pattern.CASE_INSENSITIVE);
 
+  private static final Pattern NEGATIVE_YEAR = Pattern.compile("^-\\d{1,5}(?=-)");
+
   /// About 300,000 years.
   private static final double MOST_SECONDS = 1e13;
 
@@ -62,7 +64,7 @@ public record TimeUnits(double secondsPerUnit, Stamp origin, Calendar calendar) 
             .replaceFirst("^(\\d{1,4})$", "$1-1")
             .replaceFirst("^(\\d{1,4}-\\d\\d?)$", "$1-1");
     Stamp origin =
-        Stamp.parse(written, calendar)
+        Stamp.parse(countingYearZero(written, calendar), calendar)
             .filter(stamp -> calendar.has(stamp.date()))
             .orElseThrow(
                 () ->
@@ -72,6 +74,16 @@ public record TimeUnits(double secondsPerUnit, Stamp origin, Calendar calendar) 
                         units,
                         calendarName));
     return Optional.of(new TimeUnits(seconds, origin, calendar));
+  }
+
+  /// In the calendars of history the year before 1 is written -1. Stamps call it 0, as ISO 8601
+  /// does.
+  private static String countingYearZero(String date, Calendar calendar) {
+    return calendar == Calendar.STANDARD || calendar == Calendar.JULIAN
+        ? NEGATIVE_YEAR
+            .matcher(date)
+            .replaceFirst(year -> Integer.toString(Integer.parseInt(year.group()) + 1))
+        : date;
   }
 
   public Stamp decode(double value) {

@@ -10,11 +10,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
 
 /// Turns stored cells into values: missing ones are found in the stored type, and the rest are then
 /// scaled in double.
 public final class Unpacking {
   private static final long LARGEST_EXACT = 1L << 53;
+  private static final int LARGEST_EXPONENT = 400;
   private static final double SIX_DIGITS = 1e-5;
 
   private final CellType type;
@@ -61,11 +63,29 @@ public final class Unpacking {
             case "nan", "-nan" -> Double.NaN;
             case "inf", "+inf", "infinity" -> Double.POSITIVE_INFINITY;
             case "-inf", "-infinity" -> Double.NEGATIVE_INFINITY;
-            default -> new BigDecimal(text.strip());
+            default -> bounded(new BigDecimal(text.strip()));
           });
     } catch (NumberFormatException _) {
       return Optional.empty();
     }
+  }
+
+  /// Arithmetic on a number such as 1e999999999 would spell out all its digits.
+  private static Number bounded(BigDecimal number) {
+    if (Math.abs((long) number.scale()) <= LARGEST_EXPONENT) {
+      return number;
+    }
+    double nearest = number.doubleValue();
+    return Double.isFinite(nearest) ? BigDecimal.valueOf(nearest) : nearest;
+  }
+
+  public Unpacking alsoMissing(Number stored) {
+    return new Unpacking(
+        type, Stream.concat(missing.stream(), Stream.of(stored)).toList(), scale, offset);
+  }
+
+  public CellType type() {
+    return type;
   }
 
   public List<Number> missing() {

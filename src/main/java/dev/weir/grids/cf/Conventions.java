@@ -68,6 +68,7 @@ public final class Conventions {
       MISSING_ATTRIBUTES.forEach(attribute -> missing.addAll(numbers(variable, attribute)));
       boolean isFillZero = array.fill().filter(fill -> fill.doubleValue() == 0).isPresent();
       if (array.fillMeaning() != StoredArray.FillMeaning.DATA
+          && array.fillMeaning() != StoredArray.FillMeaning.UNWRITTEN
           && !isFillZero
           && array.layout().type() != CellType.BOOL) {
         array.fill().ifPresent(missing::add);
@@ -80,7 +81,13 @@ public final class Conventions {
             "The fill_value of '%s' is 0, which is taken as data, though xarray would mask it. Pass nodata: 0 if it means missing."
                 .formatted(variable.name()));
       }
-      Unpacking unpacking = unpacking(variable, array.layout().type(), request.missing(missing));
+      Unpacking stated = unpacking(variable, array.layout().type(), request.missing(missing));
+      Unpacking unpacking =
+          array
+              .fill()
+              .filter(_ -> marksUnwritten(variable, array, stated))
+              .map(stated::alsoMissing)
+              .orElse(stated);
       Placement placement = Placement.of(variable, array, warnings);
       return new Grid(
           variable.name(),
@@ -89,12 +96,20 @@ public final class Conventions {
           placement.georeference(),
           unpacking.precision(),
           Optional.of(variable.text("units")).filter(units -> !units.isEmpty()),
-          unpacking.missing(),
+          stated.missing(),
           warnings,
           new ArrayChunks(array, unpacking));
     } catch (Damaged damage) {
       throw damage.in(variable.name());
     }
+  }
+
+  /// Packed integers use their whole range, so with another mark the default may be a value.
+  private static boolean marksUnwritten(Variable variable, StoredArray array, Unpacking stated) {
+    return array.fillMeaning() == StoredArray.FillMeaning.UNWRITTEN
+        && !variable.attributes().has("_FillValue")
+        && stated.type() == array.layout().type()
+        && (stated.type().isFloatingPoint() || stated.missing().isEmpty());
   }
 
   static Unpacking unpacking(Variable variable, CellType stored, List<Number> missing) {

@@ -21,6 +21,8 @@ import java.util.stream.IntStream;
 
 /// Reads the small arrays that hold an axis's centres and bounds.
 final class CoordinateReader {
+  private static final int ROOMIEST_CHUNK = 1 << 22;
+
   private CoordinateReader() {}
 
   static Coordinates read(Variable variable, int size) throws IOException, InterruptedException {
@@ -78,7 +80,8 @@ final class CoordinateReader {
     int height = layout.shape().get(0);
     int width = layout.rank() == 1 ? 1 : layout.shape().get(1);
     Damaged.unless(
-        layout.cellsPerChunk() <= 1 << 25, "its coordinates declare absurdly large chunks");
+        layout.cellsPerChunk() <= Math.max(ROOMIEST_CHUNK, height * width),
+        "its coordinates declare absurdly large chunks");
     List<int[]> chunks =
         Selection.product(
             IntStream.range(0, layout.rank())
@@ -88,6 +91,9 @@ final class CoordinateReader {
     Cells part = Cells.exact(unpacking.precision(), layout.cellsPerChunk());
     try (ReadAhead ahead = new ReadAhead(source, layout, chunks)) {
       for (int position = 0; position < chunks.size(); position++) {
+        if (Thread.interrupted()) {
+          throw new InterruptedException();
+        }
         int[] chunk = chunks.get(position);
         ahead.await(position);
         Grid.decode(variable.name(), source, chunk, part);

@@ -4,9 +4,11 @@ import dev.weir.grids.Crs;
 import dev.weir.grids.CrsBuilder;
 import dev.weir.grids.Georeference;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
 
 /// Finds the CRS that a variable or its group declares.
@@ -22,6 +24,9 @@ final class DeclaredCrs {
   private static final List<String> GDAL = List.of("/_CRS/wkt", "/_CRS/url");
   private static final List<String> GRID_MAPPING =
       List.of("/crs_wkt", "/spatial_ref", "/epsg_code");
+
+  private static final Pattern MAPPING =
+      Pattern.compile("(?<!\\S)([^\\s:]++)\\s*+:((?:\\s*+[^\\s:]++(?!\\s*+:))++)");
 
   private DeclaredCrs() {}
 
@@ -41,7 +46,17 @@ final class DeclaredCrs {
 
   private static Optional<Variable> gridMapping(Variable variable)
       throws IOException, InterruptedException {
-    List<String> names = Conventions.words(variable.text("grid_mapping"));
+    String mappings = variable.text("grid_mapping");
+    // In the form "crsA: x y crsB: lat lon", the mapping of the variable's own axes counts.
+    List<String> names =
+        MAPPING
+            .matcher(mappings)
+            .results()
+            .filter(each -> variable.dimensions().containsAll(Conventions.words(each.group(2))))
+            .map(each -> each.group(1))
+            .findFirst()
+            .map(List::of)
+            .orElseGet(() -> Conventions.words(mappings));
     // xarray drops the attribute in many operations, but keeps rioxarray's coordinate.
     if (names.isEmpty()
         && Conventions.words(variable.text("coordinates")).contains("spatial_ref")) {
@@ -62,7 +77,14 @@ final class DeclaredCrs {
   /// A mapping without WKT. Plain latitudes and longitudes declare nothing that their axes do not.
   private static Optional<Crs> fromParameters(Variable mapping) {
     String method = mapping.text("grid_mapping_name");
-    if (method.isEmpty() || method.equals("latitude_longitude")) {
+    if (Conventions.numbers(mapping, "longitude_of_prime_meridian").stream()
+        .anyMatch(each -> each.doubleValue() != 0)) {
+      return Optional.of(Crs.unknown(method + " from another meridian"));
+    }
+    double[] shift =
+        Conventions.numbers(mapping, "towgs84").stream().mapToDouble(Number::doubleValue).toArray();
+    boolean isGeographic = method.equals("latitude_longitude");
+    if (method.isEmpty() || (isGeographic && Arrays.stream(shift).allMatch(each -> each == 0))) {
       return Optional.empty();
     }
     Function<String, Optional<Double>> number =
@@ -84,6 +106,13 @@ final class DeclaredCrs {
                                     .map(minor -> radius / (radius - minor)))
                         .orElse(0.0)),
             () -> crs.datum(4326));
+    crs.datumNamed(mapping.text("horizontal_datum_name"));
+    if (shift.length > 0) {
+      crs.shift(shift);
+    }
+    if (isGeographic) {
+      return Optional.of(crs.geographic());
+    }
     mapping.attributes().propertyNames().stream()
         .filter(CrsBuilder::isParameter)
         .forEach(name -> number.apply(name).ifPresent(value -> crs.parameter(name, value)));

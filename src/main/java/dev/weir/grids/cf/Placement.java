@@ -5,9 +5,12 @@ import dev.weir.grids.Coordinates;
 import dev.weir.grids.Crs;
 import dev.weir.grids.Georeference;
 import dev.weir.grids.Layout;
+import dev.weir.grids.Lengths;
 import dev.weir.grids.TimeUnits;
 import dev.weir.grids.codec.Damaged;
 import dev.weir.grids.io.Parallel;
+import dev.weir.tool.CommonCode;
+import dev.weir.tool.Refusal;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -160,7 +163,11 @@ record Placement(List<Axis> axes, Georeference georeference) {
           ? new Georeference(declared.label(), Optional.of(Crs.WGS84), declared.obstacle())
           : declared;
     }
-    return x.units().matches("km|kilomet(er|re)s?|rad(ians?)?")
+    Crs crs = declared.crs().get();
+    boolean isMisfit =
+        x.units().matches("rad(ians?)?")
+            || Lengths.metresIn(x.units()).filter(metres -> !crs.mayBeIn(metres)).isPresent();
+    return isMisfit
         ? declared.hinderedBy("has x and y in " + x.units() + ", not in the units of its CRS")
         : declared;
   }
@@ -179,6 +186,12 @@ record Placement(List<Axis> axes, Georeference georeference) {
 
   private static Optional<TimeUnits> clock(Variable time, List<String> warnings) {
     String units = time.text("units");
+    if (time.attributes().has("month_lengths")) {
+      throw Refusal.of(
+          CommonCode.UNSUPPORTED,
+          "'%s' defines a calendar of its own, which is not supported.",
+          time.name());
+    }
     Optional<TimeUnits> clock =
         TimeUnits.parse(
             units, time.text("calendar").isEmpty() ? "standard" : time.text("calendar"));

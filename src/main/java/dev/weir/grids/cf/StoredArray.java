@@ -13,6 +13,8 @@ public interface StoredArray {
   /// Whether cells that equal the fill are missing, though no attribute says so.
   enum FillMeaning {
     DATA,
+    /// NetCDF's default, which marks a cell that was never written unless `_FillValue` does.
+    UNWRITTEN,
     MISSING_UNLESS_ZERO,
     /// The same, but other readers take even zero for missing.
     MISSING_UNLESS_ZERO_DISPUTED

@@ -16,6 +16,9 @@ final class Lzw {
   private Lzw() {}
 
   static ByteBuffer decode(ByteBuffer stored, int limit, Buffers buffers) {
+    // Before TIFF 5 the low bit came first, which would decode as other bytes.
+    Damaged.unless(
+        stored.get(0) == (byte) (CLEAR >> 1), "its LZW does not start with a clear code");
     ByteBuffer result = buffers.next(limit);
     byte[] input = stored.array();
     byte[] output = result.array();

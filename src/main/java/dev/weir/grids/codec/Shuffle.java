@@ -26,7 +26,7 @@ final class Shuffle {
                 | input[3 * count + i] << 24);
       }
     } else {
-      for (int part = 0; part < elementSize; part++) {
+      for (int part = 0; part < elementSize && count > 0; part++) {
         for (int i = 0; i < count; i++) {
           output[at + i * elementSize + part] = input[part * count + i];
         }

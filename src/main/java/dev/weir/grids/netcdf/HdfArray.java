@@ -37,7 +37,7 @@ import java.util.stream.IntStream;
 
 /// The chunks of an HDF5 dataset. One that is stored in a single piece is read in slabs.
 final class HdfArray implements StoredArray {
-  private static final int SLAB_CELLS = 1 << 18;
+
   private static final long UNWRITTEN = -1;
 
   private sealed interface Pieces {
@@ -58,9 +58,11 @@ final class HdfArray implements StoredArray {
   private final Pieces pieces;
   private final long base;
 
-  HdfArray(Hdf hdf, Dataset dataset, String name) {
+  /// `grown` is its shape with the unlimited dimensions at their present lengths.
+  HdfArray(Hdf hdf, Dataset dataset, String name, long[] grown) {
     this.hdf = hdf;
-    long[] shape = dataset.getDimensionsAsLong();
+    // Without a fill value, the end of the last chunk may hold anything.
+    long[] shape = dataset.getFillValue() == null ? dataset.getDimensionsAsLong() : grown;
     CellType type = cellType(dataset, name);
     layout =
         Layout.of(
@@ -68,7 +70,7 @@ final class HdfArray implements StoredArray {
             shape,
             dataset instanceof ChunkedDatasetBase chunked
                 ? Arrays.stream(chunked.getChunkDimensions()).asLongStream().toArray()
-                : slab(shape),
+                : Slabs.shape(shape),
             type);
     order = ((OrderedDataType) dataset.getDataType()).getByteOrder();
     fill = Optional.ofNullable(dataset.getFillValue()).map(Hdf::json).flatMap(Conventions::number);
@@ -104,17 +106,6 @@ final class HdfArray implements StoredArray {
                     "'%s' has the data type %s, which is not supported.",
                     name,
                     dataset.getDataType().getClass().getSimpleName()));
-  }
-
-  /// Whole trailing dimensions and part of one more, which are one stretch of the file.
-  private static long[] slab(long[] shape) {
-    long[] slab = new long[shape.length];
-    long room = SLAB_CELLS;
-    for (int dimension = shape.length - 1; dimension >= 0; dimension--) {
-      slab[dimension] = Math.max(1, Math.min(shape[dimension], room));
-      room /= slab[dimension];
-    }
-    return slab;
   }
 
   private static Codec filter(int id, CellType type, String name) {
@@ -174,13 +165,8 @@ final class HdfArray implements StoredArray {
     if (extents.isEmpty()) {
       return Optional.empty();
     }
-    // The last slab is short, so the buffer is made as large as a whole one.
-    ByteBuffer stored =
-        extents
-            .getFirst()
-            .read(length -> buffers.next(Math.max(length, size)).limit(length))
-            .orElseThrow(hdf.file()::notFound);
     if (pieces instanceof Pieces.Chunked chunked) {
+      ByteBuffer stored = extents.getFirst().read(buffers::next).orElseThrow(hdf.file()::notFound);
       BitSet skipped = find(chunked, chunk).orElseThrow().getFilterMask();
       List<Codec> applied =
           IntStream.range(0, filters.size())
@@ -189,7 +175,8 @@ final class HdfArray implements StoredArray {
               .toList();
       return Optional.of(Codec.undo(applied, stored, size, buffers).order(order));
     }
-    return Optional.of(stored.limit(size).order(order));
+    return Optional.of(
+        new Slabs(hdf.file(), layout).read(extents.getFirst(), buffers).order(order));
   }
 
   @Override
@@ -197,7 +184,7 @@ final class HdfArray implements StoredArray {
     return switch (pieces) {
       case Pieces.Chunked chunked -> find(chunked, chunk).map(this::extent).stream().toList();
       case Pieces.Contiguous(long address) when address != UNWRITTEN ->
-          List.of(slabExtent(address, chunk));
+          List.of(new Slabs(hdf.file(), layout).extent(base + address, chunk));
       case Pieces.Contiguous _, Pieces.Compact _ -> List.of();
     };
   }
@@ -216,18 +203,6 @@ final class HdfArray implements StoredArray {
     return Extent.range(hdf.file(), base + chunk.getAddress(), chunk.getSize());
   }
 
-  private Extent slabExtent(long address, int[] chunk) {
-    long first = 0;
-    int cells = 1;
-    for (int dimension = 0; dimension < chunk.length; dimension++) {
-      int start = chunk[dimension] * layout.chunkShape().get(dimension);
-      first = first * layout.shape().get(dimension) + start;
-      cells *= Math.min(layout.chunkShape().get(dimension), layout.shape().get(dimension) - start);
-    }
-    return Extent.range(
-        hdf.file(), base + address + first * layout.type().bytes(), cells * layout.type().bytes());
-  }
-
   @Override
   public Layout layout() {
     return layout;
@@ -240,7 +215,10 @@ final class HdfArray implements StoredArray {
 
   @Override
   public FillMeaning fillMeaning() {
-    return FillMeaning.DATA;
+    boolean isDefault =
+        fill.map(Number::doubleValue)
+            .equals(DefaultFill.of(layout.type()).map(Number::doubleValue));
+    return isDefault ? FillMeaning.UNWRITTEN : FillMeaning.DATA;
   }
 
   @Override

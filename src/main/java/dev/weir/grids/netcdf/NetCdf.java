@@ -6,15 +6,15 @@ import dev.weir.grids.Dataset;
 import dev.weir.grids.Format;
 import dev.weir.grids.GridRequest;
 import dev.weir.grids.cf.Conventions;
+import dev.weir.grids.cf.Variable;
 import dev.weir.grids.io.Blocks;
 import dev.weir.grids.io.Resource;
-import dev.weir.tool.CommonCode;
-import dev.weir.tool.Refusal;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.Map;
 import java.util.Optional;
 
-/// Opens a NetCDF-4 file.
+/// Opens a NetCDF file, which is HDF5 unless it starts as NetCDF-3 does.
 public final class NetCdf implements Format {
   @Override
   public boolean recognises(Resource file) {
@@ -24,16 +24,11 @@ public final class NetCdf implements Format {
   @Override
   public Dataset open(Resource file, GridRequest request) throws IOException, InterruptedException {
     Blocks blocks = new Blocks(file);
-    if (blocks.read(0, 3).equals(ByteBuffer.wrap("CDF".getBytes(UTF_8)))) {
-      throw Refusal.of(
-              CommonCode.UNSUPPORTED, "'%s' is NetCDF-3, which is not supported.", file.name())
-          .next("Convert it to NetCDF-4, as nccopy -k nc4 does.");
-    }
-    Hdf hdf = new Hdf(file, blocks);
+    Map<String, Variable> variables =
+        blocks.read(0, 3).equals(ByteBuffer.wrap("CDF".getBytes(UTF_8)))
+            ? new ClassicFile(file, blocks).variables
+            : new Hdf(file, blocks).variables();
     return Conventions.group(
-        file.name(),
-        hdf.variables(),
-        path -> Optional.ofNullable(hdf.variables().get(path)),
-        request);
+        file.name(), variables, path -> Optional.ofNullable(variables.get(path)), request);
   }
 }

@@ -12,6 +12,7 @@ record NetCdfVariable(
     Hdf hdf, Dataset dataset, String path, List<String> dimensions, JsonNode attributes)
     implements Variable {
   private static final int MOST_LABELS = 1 << 20;
+  private static final long UNLIMITED = -1;
 
   @Override
   public String name() {
@@ -36,7 +37,20 @@ record NetCdfVariable(
 
   @Override
   public StoredArray array() throws InterruptedException {
-    return hdf.reading(() -> new HdfArray(hdf, dataset, name()));
+    return hdf.reading(() -> new HdfArray(hdf, dataset, name(), grownShape()));
+  }
+
+  /// A variable is stored only as far as it was written along an unlimited dimension.
+  private long[] grownShape() {
+    long[] shape = dataset.getDimensionsAsLong().clone();
+    for (int index = 0; index < shape.length; index++) {
+      if (dataset.getMaxSize()[index] == UNLIMITED
+          && sibling(dimensions.get(index)).orElse(null) instanceof NetCdfVariable axis
+          && axis.dimensions.size() == 1) {
+        shape[index] = Math.max(shape[index], axis.dataset.getSize());
+      }
+    }
+    return shape;
   }
 
   @Override

@@ -1,4 +1,4 @@
-/// NetCDF-4. jHDF reads the HDF5 metadata, and the chunks are fetched and decoded here.
+/// NetCDF. jHDF reads the metadata of version 4, which is HDF5. All else is read here.
 @NullMarked
 package dev.weir.grids.netcdf;
 

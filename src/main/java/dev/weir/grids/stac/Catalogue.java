@@ -129,6 +129,12 @@ final class Catalogue {
   }
 
   private Page next(Resource from, JsonNode link) throws IOException, InterruptedException {
+    // Without the header that holds its token, a server would give the first page again.
+    if (link.path("headers").propertyNames().stream()
+        .anyMatch(name -> !name.matches("(?i)accept|content-type"))) {
+      throw Refusal.of(
+          CommonCode.UNSUPPORTED, "%s pages by headers, which is not supported.", from.name());
+    }
     Resource file = from.sibling(link.path("href").asString(""));
     if (!link.path("method").asString("").equalsIgnoreCase("POST")) {
       return new Page(file, read(file));

@@ -64,7 +64,10 @@ record Item(Resource holder, JsonNode json) {
   /// The asset's bands, as STAC 1.0 or 1.1 lists them, or one that stands for all.
   List<Band> bands(String asset) {
     JsonNode entry = json.path("assets").path(asset);
-    JsonNode listed = entry.path(entry.has("raster:bands") ? "raster:bands" : "bands");
+    JsonNode listed =
+        entry.has("raster:bands")
+            ? entry.path("raster:bands")
+            : (entry.has("bands") ? entry : json.path("properties")).path("bands");
     return (listed.isEmpty() ? Stream.of(entry) : listed.valueStream())
         .map(
             band ->

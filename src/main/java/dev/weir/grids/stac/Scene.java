@@ -20,6 +20,7 @@ record Scene(Item item, Grid grid) {
   static Grid combine(
       String name, List<Scene> scenes, Layout layout, List<Axis> axes, ChunkSource source) {
     Grid first = scenes.getFirst().grid();
+    scenes.forEach(scene -> scene.grid.layout().requireModestChunks(scene.grid.name(), layout));
     return new Grid(
         name,
         layout,

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /// The fields of one image in a classic TIFF or a BigTIFF. Values are read when they are asked for,
 /// so the offsets of a million tiles cost nothing until a tile is wanted.
@@ -21,6 +22,9 @@ final class Directory {
   private static final int LONGEST_FIELD = 16 << 20;
   private static final int FLOAT = 11;
   private static final int DOUBLE = 12;
+
+  /// Text, the two kinds of fraction, and those two.
+  private static final Set<Integer> NOT_WHOLE = Set.of(2, 5, 10, FLOAT, DOUBLE);
 
   /// The size of a value, by the number of its type.
   private static final int[] SIZES = {0, 1, 1, 2, 4, 8, 1, 1, 2, 4, 8, 4, 8, 4, 0, 0, 8, 8, 8};
@@ -99,6 +103,9 @@ final class Directory {
     Field field = fields.get(tag.number);
     if (field == null || index >= field.count()) {
       throw new Damaged("its field " + tag + " is missing or too short");
+    }
+    if (NOT_WHOLE.contains(field.type())) {
+      throw new Damaged("its field " + tag + " is of the wrong type");
     }
     return unsigned(field.offset() + index * SIZES[field.type()], SIZES[field.type()]);
   }

@@ -47,6 +47,7 @@ record Mask(ChunkSource blocks, Layout layout, int band, boolean isBitmap) {
             new long[] {height, Math.ceilDiv(width, perByte)},
             new long[] {mask.blockHeight(), Math.ceilDiv(blockWidth, perByte)},
             CellType.UINT8);
+    layout.requireModestChunks(file.name(), masked);
     return new Mask(stored(file, mask, layout), layout, 0, bits == 1);
   }
 

@@ -15,11 +15,13 @@ import java.util.regex.Pattern;
 /// The files that GDAL and ArcGIS leave beside a TIFF. Only local ones are looked for, since a
 /// server may answer a guess with 403.
 final class Sidecars {
+  static final String TRANSFORM = "geotransform";
+
   private static final int LARGEST_NOTES = 64 << 20;
   private static final Pattern NOTE =
       Pattern.compile(
           "<PAMRasterBand"
-              + " band=\"(?<band>\\d{1,5})\"|<(?<role>NoDataValue|Scale|Offset)\\b[^<>]{0,100}>(?<value>[^<]*)<");
+              + " band=\"(?<band>\\d{1,5})\"|<(?<role>NoDataValue|Scale|Offset|GeoTransform)\\b[^<>]{0,100}>(?<value>[^<]*)<");
 
   private Sidecars() {}
 
@@ -28,7 +30,8 @@ final class Sidecars {
   }
 
   /// What the `.aux.xml` says, under keys such as `scale0`: a role, then the band from 0.
-  static Map<String, String> bandNotes(Resource tiff) throws IOException, InterruptedException {
+  /// [#TRANSFORM] is of no band.
+  static Map<String, String> notes(Resource tiff) throws IOException, InterruptedException {
     Map<String, String> notes = new HashMap<>();
     Optional<Resource> file = find(tiff, ".aux.xml");
     if (file.isPresent()) {
@@ -38,7 +41,8 @@ final class Sidecars {
         if (note.group("band") != null) {
           band = Integer.parseInt(note.group("band")) - 1;
         } else {
-          notes.put(note.group("role").toLowerCase(Locale.ROOT) + band, note.group("value"));
+          String role = note.group("role").toLowerCase(Locale.ROOT);
+          notes.put(role.equals(TRANSFORM) ? role : role + band, note.group("value"));
         }
       }
     }

@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.regex.Pattern;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 
 /// Opens the full-resolution image of a GeoTIFF.
@@ -38,11 +39,18 @@ public final class Tiff implements Format {
   /// GDAL's own XML, which is too regular to need a parser.
   private static final Pattern BAND_ITEM =
       Pattern.compile(
-          "<Item [^<>]{0,100}?sample=\"(?<band>\\d{1,5})\""
-              + " role=\"(?<role>scale|offset|unittype)\">(?<value>[^<]*)</Item>");
+          "<Item(?=[^<>]{0,200}?\\ssample=[\"'](?<band>\\d{1,5})[\"'])"
+              + "(?=[^<>]{0,200}?\\srole=[\"'](?<role>scale|offset|unittype)[\"'])"
+              + "[^<>]{0,200}>(?<value>[^<]*)</Item>");
 
   /// Where the cells lie: x is `x0 + column * dx` at a cell's corner, and y likewise.
   private record Placement(double x0, double dx, double y0, double dy, Optional<String> obstacle) {
+    Placement {
+      Damaged.unless(
+          DoubleStream.of(x0, dx, y0, dy).allMatch(Double::isFinite) && dx != 0 && dy != 0,
+          "its cells have no size or no position");
+    }
+
     static final Placement BY_INDEX = new Placement(-0.5, 1, -0.5, 1, Optional.empty());
 
     static Placement hindered(String obstacle) {
@@ -91,7 +99,7 @@ public final class Tiff implements Format {
         .matcher(image.text(Tag.GDAL_METADATA))
         .results()
         .forEach(item -> items.put(item.group("role") + item.group("band"), item.group("value")));
-    items.putAll(Sidecars.bandNotes(file));
+    items.putAll(Sidecars.notes(file));
     String nodataText = image.text(Tag.GDAL_NODATA);
     Optional<Number> nodata =
         nodataText.isBlank() ? Optional.empty() : Optional.of(number(nodataText));
@@ -114,7 +122,10 @@ public final class Tiff implements Format {
             .toList();
 
     GeoKeys keys = new GeoKeys(image);
-    Placement place = placement(image, keys);
+    Placement place =
+        items.containsKey(Sidecars.TRANSFORM)
+            ? noted(items.get(Sidecars.TRANSFORM))
+            : placement(image, keys);
     boolean isPlaced = !place.equals(Placement.BY_INDEX) && place.obstacle().isEmpty();
     Georeference georeference = Georeference.declared(isPlaced ? keys.crs() : Optional.empty());
     boolean isDegrees = georeference.crs().filter(Crs::isGeographic).isPresent();
@@ -226,7 +237,7 @@ public final class Tiff implements Format {
     double[] scale = image.reals(Tag.PIXEL_SCALE);
     double[] tie = image.reals(Tag.TIE_POINTS);
     double toCorner = keys.isPixelPoint() ? 0.5 : 0;
-    if (scale.length >= 2 && tie.length >= 6) {
+    if (scale.length >= 2 && scale[0] != 0 && scale[1] != 0 && tie.length >= 6) {
       return new Placement(
           tie[3] - (tie[0] + toCorner) * scale[0],
           scale[0],
@@ -245,6 +256,18 @@ public final class Tiff implements Format {
               Optional.empty());
     }
     return tie.length > 0 ? Placement.hindered("is placed by control points") : Placement.BY_INDEX;
+  }
+
+  /// GDAL's six numbers: x at the corner, its steps by column and by row, then the same for y.
+  private static Placement noted(String transform) {
+    double[] terms =
+        Arrays.stream(transform.split(",", -1))
+            .mapToDouble(term -> Unpacking.number(term).orElse(Double.NaN).doubleValue())
+            .toArray();
+    Damaged.unless(terms.length == 6, "the GeoTransform in its .aux.xml is not six numbers");
+    return terms[2] != 0 || terms[4] != 0
+        ? Placement.hindered("is rotated")
+        : new Placement(terms[0], terms[1], terms[3], terms[5], Optional.empty());
   }
 
   private static Number number(String text) {

@@ -58,6 +58,7 @@ public record FileList(Gate gate) {
           "parquet",
           "geoparquet",
           "parquet");
+  private static final Pattern SHAPEFILE_PART = Pattern.compile("(?i)\\.(shp|shx|dbf|prj|cpg)");
   private static final Pattern STAC = Pattern.compile("\"(stac_version|assets)\"");
   private static final Pattern GEOJSON =
       Pattern.compile("\"(Feature|FeatureCollection|Polygon|MultiPolygon)\"");
@@ -140,11 +141,14 @@ public record FileList(Gate gate) {
           .map(_ -> "zarr");
     }
     String extension = MoreFiles.getFileExtension(path).toLowerCase(Locale.ROOT);
-    if (!extension.equals("json")) {
+    if (!extension.equals("json") && !extension.equals("zip")) {
       return Optional.ofNullable(FORMATS.get(extension));
     }
     try (InputStream file = Files.newInputStream(path)) {
       String start = new String(file.readNBytes(SNIFFED_BYTES), UTF_8);
+      if (extension.equals("zip")) {
+        return SHAPEFILE_PART.matcher(start).find() ? Optional.of("shapefile") : Optional.empty();
+      }
       if (STAC.matcher(start).find()
           || start.matches("(?s).*\"type\"\\s*:\\s*\"(Collection|Catalog)\".*")) {
         return Optional.of("stac");

@@ -12,10 +12,11 @@ import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /// Reads the attributes of a Shapefile from its dBASE table, a record at a time.
 final class Dbase {
@@ -25,28 +26,14 @@ final class Dbase {
   private static final int LANGUAGE_AT = 29;
   private static final int LONGEST_BIGINT = 18;
 
-  /// Code pages by the header's language driver, for a table without a `.cpg` file.
-  private static final Map<Integer, String> LANGUAGES =
-      Map.ofEntries(
-          Map.entry(0x01, "437"),
-          Map.entry(0x02, "850"),
-          Map.entry(0x03, "1252"),
-          Map.entry(0x13, "932"),
-          Map.entry(0x26, "866"),
-          Map.entry(0x4d, "936"),
-          Map.entry(0x4e, "949"),
-          Map.entry(0x4f, "950"),
-          Map.entry(0x50, "874"),
-          Map.entry(0x57, "1252"),
-          Map.entry(0x58, "1252"),
-          Map.entry(0x59, "1252"),
-          Map.entry(0x64, "852"),
-          Map.entry(0x65, "866"),
-          Map.entry(0xc8, "1250"),
-          Map.entry(0xc9, "1251"),
-          Map.entry(0xca, "1254"),
-          Map.entry(0xcb, "1253"),
-          Map.entry(0xcc, "1257"));
+  /// Each code page, then the language drivers that mean it in a table without a `.cpg` file.
+  private static final String LANGUAGES =
+      """
+      437 01 09 0b 0d 0f 11 15 18 19 1b, 737 6a 86, 850 02 0a 0e 10 12 14 16 1a 1d 25 37,
+      852 1f 22 23 40 64 87, 857 6b 88, 860 24, 861 67, 863 1c 6c, 865 08 17 66, 866 26 65,
+      874 50 7c, 932 13 7b, 936 4d 7a, 949 4e 79, 950 4f 78, 1250 c8, 1251 c9, 1253 cb, 1254 ca,
+      1255 7d, 1256 7e, 1257 cc
+      """;
 
   private record Field(Column column, int offset, int length) {}
 
@@ -65,21 +52,43 @@ final class Dbase {
     recordsLeft = Integer.toUnsignedLong(header.getInt(4));
     intake.expectFeatures(recordsLeft);
     recordBytes = header.getChar(10);
-    charset =
-        charset(
-            codePage.orElse(
-                LANGUAGES.getOrDefault(Byte.toUnsignedInt(header.get(LANGUAGE_AT)), "1252")));
+    charset = charset(codePage.orElseGet(() -> codePage(header.get(LANGUAGE_AT))));
     byte[] descriptors = intake.readRecord(in, header.getChar(8) - BLOCK).array();
     // A record begins with its mark of deletion.
     int offset = 1;
-    for (int at = 0;
-        at + BLOCK <= descriptors.length && descriptors[at] != END_OF_FIELDS;
-        at += BLOCK) {
+    boolean hasSlack = recordBytes - shortLengths(descriptors) > 256;
+    for (int at : starts(descriptors).toArray()) {
+      char code = (char) descriptors[at + NAME_BYTES];
       int length = Byte.toUnsignedInt(descriptors[at + 16]);
-      String type = type((char) descriptors[at + NAME_BYTES], length, descriptors[at + 17]);
+      int decimals = Byte.toUnsignedInt(descriptors[at + 17]);
+      // Clipper and FoxPro keep the high byte of a long text's length where others leave a zero.
+      if (code == 'C' && hasSlack) {
+        length += 256 * decimals;
+      }
+      String type = type(code, length, decimals);
       fields.add(new Field(new Column(text(descriptors, at, NAME_BYTES), type), offset, length));
       offset += length;
     }
+  }
+
+  private static int shortLengths(byte[] descriptors) {
+    return starts(descriptors).map(at -> Byte.toUnsignedInt(descriptors[at + 16])).sum();
+  }
+
+  private static IntStream starts(byte[] descriptors) {
+    return IntStream.iterate(
+        0,
+        at -> at + BLOCK <= descriptors.length && descriptors[at] != END_OF_FIELDS,
+        at -> at + BLOCK);
+  }
+
+  private static String codePage(byte language) {
+    return Arrays.stream(LANGUAGES.split(","))
+        .map(line -> List.of(line.strip().split(" ")))
+        .filter(words -> words.contains("%02x".formatted(language)))
+        .map(List::getFirst)
+        .findFirst()
+        .orElse("1252");
   }
 
   private static Charset charset(String codePage) {
@@ -104,6 +113,9 @@ final class Dbase {
       case 'F' -> "DOUBLE";
       case 'L' -> "BOOLEAN";
       case 'D' -> "DATE";
+      case 'I', 'B', 'O', 'Y', 'T', '@', '+' ->
+          throw new Malformed(
+              "its .dbf file has a binary field (%s), which no Shapefile may", code);
       default -> "VARCHAR";
     };
   }

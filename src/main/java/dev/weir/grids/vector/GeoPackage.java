@@ -1,12 +1,9 @@
 package dev.weir.grids.vector;
 
-import static java.util.stream.Collectors.joining;
 
 import dev.weir.engine.Sql;
 import dev.weir.table.Column;
 import dev.weir.table.Value;
-import dev.weir.tool.CommonCode;
-import dev.weir.tool.Refusal;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -42,7 +39,8 @@ final class GeoPackage {
       throws InterruptedException {
     try (Connection database = new SQLiteConfig().createConnection("jdbc:sqlite:" + copy)) {
       confine(database);
-      return features(database, choose(layers(database), wanted, intake.source()), intake);
+      return features(
+          database, Layers.choose(layers(database), Layer::table, wanted, intake), intake);
     } catch (SQLException e) {
       if (Thread.interrupted()) {
         throw new InterruptedException();
@@ -100,24 +98,6 @@ final class GeoPackage {
     }
     return Optional.ofNullable(definition)
         .filter(text -> !text.matches("(?is)(LOCAL_CS\\[\")?undefined.*"));
-  }
-
-  private static Layer choose(List<Layer> layers, Optional<String> wanted, String source) {
-    List<Layer> matches =
-        layers.stream()
-            .filter(layer -> wanted.map(layer.table()::equalsIgnoreCase).orElse(true))
-            .toList();
-    if (layers.isEmpty()) {
-      throw new Malformed("it has no layer of features");
-    }
-    if (matches.size() != 1) {
-      throw Refusal.of(
-          CommonCode.INVALID_ARGUMENT,
-          "Argument 'layer' must name one of the layers of %s: %s.",
-          source,
-          layers.stream().map(Layer::table).collect(joining(", ")));
-    }
-    return matches.getFirst();
   }
 
   private static Features features(Connection database, Layer layer, Intake intake)

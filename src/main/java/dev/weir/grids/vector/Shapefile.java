@@ -81,6 +81,9 @@ final class Shapefile {
     int partCount = afterBox(shape).getInt();
     int pointCount = shape.getInt();
     int starts = shape.position();
+    if (partCount < 0 || (partCount == 0 ? pointCount : shape.getInt(starts)) != 0) {
+      throw new Malformed("the parts of a shape do not hold all its points");
+    }
     shape.position(Math.toIntExact(starts + (long) Integer.BYTES * partCount));
     List<double[]> parts = new ArrayList<>();
     for (int part = 0; part < partCount; part++) {

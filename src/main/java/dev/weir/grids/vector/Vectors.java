@@ -34,7 +34,7 @@ import java.util.UUID;
 /// Reads the features of a vector file, by its extension. Each method takes a slot of its own.
 public final class Vectors {
   private static final long LARGEST_COPY = 4L << 30;
-  private static final int LARGEST_SIDECAR = 1 << 16;
+
   private static final int BUFFER = 1 << 16;
 
   @FunctionalInterface
@@ -58,14 +58,14 @@ public final class Vectors {
         source, intake -> GeoJson.read(new ByteArrayInputStream(geoJson.getBytes(UTF_8)), intake));
   }
 
-  /// `layer` chooses among the layers of a GeoPackage.
+  /// `layer` chooses among the layers of a GeoPackage, or the Shapefiles of a zip.
   public Features read(Call call, String address, Optional<String> layer)
       throws IOException, InterruptedException {
     Resource file = grids.file(address);
     if (!file.exists()) {
       throw file.notFound();
     }
-    requireNoLayer(layer.filter(_ -> !file.hasExtension(".gpkg")));
+    requireNoLayer(layer.filter(_ -> !file.hasExtension(".gpkg", ".zip")));
     String source = "'" + file.name() + "'";
     Path shelf = Files.createDirectories(temp.path().resolve("vectors"));
     Path folder = Files.createTempDirectory(shelf, "");
@@ -89,7 +89,8 @@ public final class Vectors {
   /// For sources that have no layers.
   public static void requireNoLayer(Optional<String> layer) {
     if (layer.isPresent()) {
-      throw Refusal.of(CommonCode.INVALID_ARGUMENT, "Argument 'layer' is only for a GeoPackage.")
+      throw Refusal.of(
+              CommonCode.INVALID_ARGUMENT, "Argument 'layer' is only for a GeoPackage or a zip.")
           .next("Leave it out.");
     }
   }
@@ -110,7 +111,15 @@ public final class Vectors {
       };
     }
     if (file.hasExtension(".shp")) {
-      return intake -> shapefile(file, address, folder, intake);
+      ShapefileParts parts =
+          extension ->
+              extension.equals("shp")
+                  ? Optional.of(open(file, folder))
+                  : beside(address, extension, folder);
+      return parts::read;
+    }
+    if (file.hasExtension(".zip")) {
+      return intake -> ShapefileParts.readZipped(onDisk(file, folder), layer, intake);
     }
     if (file.hasExtension(".gpkg")) {
       return intake -> {
@@ -127,46 +136,19 @@ public final class Vectors {
             "'%s' is in no format that can be read as features.",
             file.name())
         .next(
-            "Those are GeoJSON (.geojson, .json), GeoPackage (.gpkg), Shapefile (.shp, unzipped),"
+            "Those are GeoJSON (.geojson, .json), GeoPackage (.gpkg), Shapefile (.shp, .zip),"
                 + " FlatGeobuf (.fgb) and GeoParquet (.parquet).");
   }
 
-  private Features shapefile(Resource file, String address, Path folder, Intake intake)
-      throws IOException, InterruptedException {
-    Resource table =
-        sidecar(address, "dbf")
-            .orElseThrow(() -> new Malformed("the .dbf file with its attributes is not beside it"));
-    try (InputStream shapes = open(file, folder);
-        InputStream records = open(table, folder)) {
-      return Shapefile.read(
-          shapes,
-          new Dbase(records, sidecarText(address, "cpg"), intake),
-          sidecarText(address, "prj"),
-          intake);
-    }
-  }
-
-  private Optional<Resource> sidecar(String address, String extension)
+  private Optional<InputStream> beside(String address, String extension, Path folder)
       throws IOException, InterruptedException {
     for (String spelling : List.of(extension, extension.toUpperCase(Locale.ROOT))) {
       Resource file = grids.file(withExtension(address, spelling));
       if (file.exists()) {
-        return Optional.of(file);
+        return Optional.of(open(file, folder));
       }
     }
     return Optional.empty();
-  }
-
-  private Optional<String> sidecarText(String address, String extension)
-      throws IOException, InterruptedException {
-    Optional<Resource> file = sidecar(address, extension);
-    String text =
-        file.isEmpty()
-            ? ""
-            : new String(file.orElseThrow().readAll(LARGEST_SIDECAR), UTF_8)
-                .replace("\uFEFF", "")
-                .strip();
-    return text.isEmpty() ? Optional.empty() : Optional.of(text);
   }
 
   /// Keeps a URL's query.
@@ -176,10 +158,14 @@ public final class Vectors {
 
   private static InputStream open(Resource file, Path folder)
       throws IOException, InterruptedException {
+    return new BufferedInputStream(Files.newInputStream(onDisk(file, folder)), BUFFER);
+  }
+
+  private static Path onDisk(Resource file, Path folder) throws IOException, InterruptedException {
     Optional<Path> local = file.localPath();
-    Path path =
-        local.isPresent() ? local.orElseThrow() : copy(file, folder, UUID.randomUUID().toString());
-    return new BufferedInputStream(Files.newInputStream(path), BUFFER);
+    return local.isPresent()
+        ? local.orElseThrow()
+        : copy(file, folder, UUID.randomUUID().toString());
   }
 
   @CanIgnoreReturnValue

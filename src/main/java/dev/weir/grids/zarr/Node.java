@@ -186,6 +186,15 @@ record Node(Resource folder, boolean isVersion3, JsonNode metadata, JsonNode att
     return folder.child(key.toString());
   }
 
+  /// A setting that is left out has its default.
+  void requireOneOf(String what, JsonNode setting, String... known) {
+    if (!setting.isMissingNode()
+        && !setting.isNull()
+        && !List.of(known).contains(setting.asString(""))) {
+      throw unsupported("the " + what + " " + setting);
+    }
+  }
+
   Refusal unsupported(String what) {
     return Refusal.of(
         CommonCode.UNSUPPORTED, "'%s' uses %s, which is not supported.", name(), what);

@@ -60,6 +60,7 @@ final class Shards {
     indexCodecs = ZarrCodecs.version3(node, settings.path("index_codecs"), new int[0], Long.BYTES);
     indexSize = (int) count * ENTRY;
     storedIndexSize = indexSize + Integer.BYTES * indexCodecs.stages().size();
+    node.requireOneOf("index_location", settings.path("index_location"), "start", "end");
     isIndexFirst = settings.path("index_location").asString("").equals("start");
     shards =
         CacheBuilder.newBuilder()

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import tools.jackson.databind.JsonNode;
@@ -24,8 +25,25 @@ record ZarrArray(
   private static final Pattern NUMPY_TIME = Pattern.compile("[<>]M8\\[(D|h|m|s|ms|us|ns)]");
   private static final Pattern NAMED_TYPE = Pattern.compile("(int|uint|float)(8|16|32|64)");
 
+  /// Any other member of `zarr.json` may change what the chunks mean, unless it says that it does
+  /// not.
+  private static final Set<String> MEMBERS =
+      Set.of(
+          "zarr_format",
+          "node_type",
+          "shape",
+          "data_type",
+          "chunk_grid",
+          "chunk_key_encoding",
+          "fill_value",
+          "codecs",
+          "attributes",
+          "storage_transformers",
+          "dimension_names");
+
   static ZarrArray of(Node node) {
     JsonNode metadata = node.metadata();
+    requireKnownChoices(node);
     long[] shape = node.sizes(metadata.path("shape"));
     CellType type = timeUnits(node).isPresent() ? CellType.INT64 : cellType(node, typeName(node));
     Optional<Number> fill = fill(metadata.path("fill_value"), type);
@@ -54,6 +72,16 @@ record ZarrArray(
         isSharded ? Optional.of(new Shards(node, layout, outer, sharding)) : Optional.empty());
   }
 
+  /// To take an unknown choice for the default would find no chunks, or misread them.
+  private static void requireKnownChoices(Node node) {
+    node.requireOneOf(
+        "zarr_format", node.metadata().path("zarr_format"), node.isVersion3() ? "3" : "2");
+    node.requireOneOf("order", node.metadata().path("order"), "C", "F");
+    node.requireOneOf("separator", node.metadata().path("dimension_separator"), ".", "/");
+    node.requireOneOf(
+        "separator", node.metadata().at("/chunk_key_encoding/configuration/separator"), ".", "/");
+  }
+
   private static void requirePlainStorage(Node node) {
     JsonNode metadata = node.metadata();
     String grid = ZarrCodecs.name(metadata.path("chunk_grid"));
@@ -64,6 +92,14 @@ record ZarrArray(
     if (!keys.matches("default|v2")) {
       throw node.unsupported("the chunk key encoding '" + keys + "'");
     }
+    metadata.forEachEntry(
+        (name, value) -> {
+          if (!MEMBERS.contains(name)
+              && value.path("must_understand").asBoolean(true)
+              && !(value.isArray() && value.isEmpty())) {
+            throw node.unsupported("the extension '" + name + "'");
+          }
+        });
     if (!metadata.path("storage_transformers").isEmpty()) {
       throw node.unsupported(
           "the storage transformer '"

@@ -45,11 +45,12 @@ record ZarrCodecs(List<Codec> stages, ByteOrder order) {
     int[] shape = chunkShape;
     for (JsonNode codec : codecs) {
       switch (name(codec)) {
-        case "bytes" ->
-            order =
-                codec.at("/configuration/endian").asString("").equals("big")
-                    ? ByteOrder.BIG_ENDIAN
-                    : ByteOrder.LITTLE_ENDIAN;
+        case "bytes" -> {
+          JsonNode endian = codec.at("/configuration/endian");
+          node.requireOneOf("byte order", endian, "little", "big");
+          order =
+              endian.asString("").equals("big") ? ByteOrder.BIG_ENDIAN : ByteOrder.LITTLE_ENDIAN;
+        }
         case "transpose" -> {
           int[] permutation =
               Arrays.stream(node.sizes(codec.at("/configuration/order")))
@@ -68,6 +69,10 @@ record ZarrCodecs(List<Codec> stages, ByteOrder order) {
             throw node.unsupported("sharding_indexed inside or beside another codec");
         default -> stages.add(bytesCodec(node, codec));
       }
+    }
+    if (order == ByteOrder.BIG_ENDIAN
+        && codecs.valueStream().anyMatch(codec -> name(codec).endsWith("delta"))) {
+      throw node.unsupported("a delta filter on big-endian bytes");
     }
     return new ZarrCodecs(stages, order);
   }

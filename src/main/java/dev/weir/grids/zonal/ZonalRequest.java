@@ -45,7 +45,7 @@ record ZonalRequest(
                 + " degrees.")
         @Default("true")
         Weigher.CellArea cellArea,
-    @Doc("The layer, if a GeoPackage has several.") Optional<String> layer,
+    @Doc("The layer, if a GeoPackage or a zip has several.") Optional<String> layer,
     @Doc("Keep each polygon in the table_handle, as the column geom.") @Default("false")
         boolean keepGeometry,
     @Doc("Leave out. Choose a variable with asset.") @Default("value") String valueCol,

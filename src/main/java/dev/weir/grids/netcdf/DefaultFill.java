@@ -1,0 +1,27 @@
+package dev.weir.grids.netcdf;
+
+import dev.weir.grids.CellType;
+import java.math.BigDecimal;
+import java.util.Optional;
+
+/// What the NetCDF library leaves in a cell that was never written, if the variable has no
+/// `_FillValue`.
+final class DefaultFill {
+  private DefaultFill() {}
+
+  /// Bytes have one too, but the User's Guide tells readers to take it for data.
+  static Optional<Number> of(CellType type) {
+    return Optional.ofNullable(
+            switch (type) {
+              case BOOL, INT8, UINT8 -> null;
+              case INT16 -> "-32767";
+              case UINT16 -> "65535";
+              case INT32 -> "-2147483647";
+              case UINT32 -> "4294967295";
+              case INT64 -> "-9223372036854775806";
+              case UINT64 -> "18446744073709551614";
+              case FLOAT32, FLOAT64 -> "9.969209968386869e36";
+            })
+        .map(BigDecimal::new);
+  }
+}

@@ -1,0 +1,1 @@
+<PAMDataset><GeoTransform> 2.0e+01, 1, 0, 40, 0, -1</GeoTransform></PAMDataset>
