@@ -54,12 +54,15 @@ final class SheetLines implements Lines {
       Sheet sheet,
       boolean countsFrom1904,
       List<CellRangeAddress> merges,
-      Optional<MergedNumbers> mergedNumbers)
-      throws IOException {
+      Optional<MergedNumbers> mergedNumbers) {
     this.countsFrom1904 = countsFrom1904;
     this.mergedNumbers = mergedNumbers;
     mergesAhead = new ArrayDeque<>(merges);
-    stream = sheet.openStream();
+    try {
+      stream = sheet.openStream();
+    } catch (IOException | RuntimeException _) {
+      throw WorkbookParts.unreadable();
+    }
     rows = stream.iterator();
   }
 
