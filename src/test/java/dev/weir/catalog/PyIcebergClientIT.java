@@ -3,6 +3,7 @@ package dev.weir.catalog;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.weir.access.Role;
 import dev.weir.testing.SeaweedFs;
@@ -10,6 +11,7 @@ import dev.weir.testing.WeirProcess;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -172,16 +174,20 @@ class PyIcebergClientIT {
     try (CatalogSite site = new CatalogSite(folder, SeaweedFs.shared().settings("rewritten"))) {
       site.writer.post("/namespaces", "{namespace: ['main']}").ok();
       JsonNode table = site.writer.createTable("main", "one", site.root + "/one").ok();
-      SeaweedFs.shared()
-          .admin()
-          .putObject(
-              put ->
-                  put.bucket(SeaweedFs.BUCKET)
-                      .key(
-                          URI.create(table.path("metadata-location").asString())
-                              .getPath()
-                              .substring(1)),
-              RequestBody.fromString(table.path("metadata").toString().replace("/one", "/other")));
+      S3Client s3 = SeaweedFs.shared().admin();
+      String key = URI.create(table.path("metadata-location").asString()).getPath().substring(1);
+      String rewritten = table.path("metadata").toString().replace("/one", "/other");
+      s3.putObject(put -> put.bucket(SeaweedFs.BUCKET).key(key), RequestBody.fromString(rewritten));
+      // Weir asks for the size and then for the bytes, and refuses if the two disagree.
+      await()
+          .atMost(Duration.ofMinutes(1))
+          .until(
+              () ->
+                  s3.headObject(head -> head.bucket(SeaweedFs.BUCKET).key(key)).contentLength()
+                          == rewritten.length()
+                      && s3.getObjectAsBytes(get -> get.bucket(SeaweedFs.BUCKET).key(key))
+                          .asUtf8String()
+                          .equals(rewritten));
 
       assertThat(table.has("storage-credentials")).isTrue();
       assertThat(site.writer.get("/namespaces/main/tables/one").ok().toString())
