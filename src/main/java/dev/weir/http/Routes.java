@@ -65,6 +65,9 @@ final class Routes extends HttpServlet {
       } catch (Refusal refusal) {
         RestErrors.send(refusal, request, response);
       }
+      if (response.isCommitted() && response.getStatus() >= HttpServletResponse.SC_BAD_REQUEST) {
+        HttpTransport.discardBody(request);
+      }
     }
   }
 

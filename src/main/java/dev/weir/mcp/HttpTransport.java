@@ -71,8 +71,7 @@ public final class HttpTransport {
       try {
         body = read(request.getInputStream(), share);
       } catch (Refusal refusal) {
-        // A client that is cut off while it sends sees a broken pipe, and never the reason.
-        long _ = request.getInputStream().skip(MOST_DISCARDED_BYTES);
+        discardBody(request);
         response.sendError(
             refusal.code() == CommonCode.BUSY
                 ? TOO_MANY_REQUESTS
@@ -81,6 +80,16 @@ public final class HttpTransport {
         return;
       }
       serve(call, body, request, response, hasHungUp);
+    }
+  }
+
+  /// Reads on in a body that is refused. A client that is cut off while it sends sees a broken
+  /// pipe, and never the reason.
+  public static void discardBody(HttpServletRequest request) {
+    try {
+      long _ = request.getInputStream().skip(MOST_DISCARDED_BYTES);
+    } catch (IOException e) {
+      LOG.debug("The client has stopped sending", e);
     }
   }
 
