@@ -3,6 +3,7 @@ package dev.weir.config;
 import static dev.weir.tool.CommonCode.INVALID_ARGUMENT;
 import static dev.weir.tool.CommonCode.NOT_FOUND;
 
+import com.google.common.collect.Maps;
 import dev.weir.tool.Code;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Json;
@@ -19,11 +20,16 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.snakeyaml.engine.v2.api.ConstructNode;
 import org.snakeyaml.engine.v2.api.Load;
 import org.snakeyaml.engine.v2.api.LoadSettings;
 import org.snakeyaml.engine.v2.exceptions.Mark;
 import org.snakeyaml.engine.v2.exceptions.MarkedYamlEngineException;
 import org.snakeyaml.engine.v2.exceptions.YamlEngineException;
+import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
+import org.snakeyaml.engine.v2.nodes.Tag;
+import org.snakeyaml.engine.v2.resolver.ScalarResolver;
 import org.snakeyaml.engine.v2.schema.CoreSchema;
 import org.snakeyaml.engine.v2.schema.Schema;
 import tools.jackson.databind.JsonNode;
@@ -36,6 +42,7 @@ public final class Yaml {
   private static final int MOST_NODES = 1_000_000;
   private static final int MOST_CHARACTERS = 16_000_000;
   private static final int DEEPEST_NESTING = 100;
+  private static final int LONGEST_NUMBER = 1000;
   private static final int NEARBY = 200;
 
   private final String file;
@@ -65,7 +72,10 @@ public final class Yaml {
 
   private JsonNode load(Schema schema, Function<Load, @Nullable Object> document) {
     LoadSettings settings =
-        LoadSettings.builder().setSchema(schema).setMaxAliasesForCollections(MOST_ALIASES).build();
+        LoadSettings.builder()
+            .setSchema(new ShortNumbers(schema, file))
+            .setMaxAliasesForCollections(MOST_ALIASES)
+            .build();
     try {
       return tree(document.apply(new Load(settings)), 0);
     } catch (MarkedYamlEngineException e) {
@@ -77,6 +87,9 @@ public final class Yaml {
               "There is a no-break space there or just above, where YAML needs a plain one.")
           : refusal;
     } catch (YamlEngineException e) {
+      if (e.getCause() instanceof Refusal refusal) {
+        throw refusal;
+      }
       throw Refusal.of(
           INVALID_ARGUMENT,
           "%s cannot be read as YAML: %s.",
@@ -84,6 +97,33 @@ public final class Yaml {
           e.getCause() instanceof CharacterCodingException ? "save it as UTF-8" : e.getMessage());
     } catch (StackOverflowError _) {
       throw tooLarge();
+    }
+  }
+
+  /// Reading a number takes time in the square of its length.
+  private record ShortNumbers(Schema schema, String file) implements Schema {
+    @Override
+    public ScalarResolver getScalarResolver() {
+      return schema.getScalarResolver();
+    }
+
+    @Override
+    public Map<Tag, ConstructNode> getSchemaTagConstructors() {
+      return Maps.transformValues(
+          schema.getSchemaTagConstructors(), usual -> node -> usual.construct(checked(node)));
+    }
+
+    private Node checked(Node node) {
+      if (node instanceof ScalarNode scalar && scalar.getValue().length() > LONGEST_NUMBER) {
+        throw Refusal.of(
+                CommonCode.TOO_LARGE,
+                "%s has a number of over %,d digits%s.",
+                file,
+                LONGEST_NUMBER,
+                node.getStartMark().map(Yaml::place).orElse(""))
+            .next("Put it in quotes, to have it read as text.");
+      }
+      return node;
     }
   }
 

@@ -172,11 +172,15 @@ final class Splitter implements Lines {
 
   private void fill() throws IOException {
     int kept = limit - position;
-    if (kept > LONGEST_ROW) {
+    // The largest buffer is full: its last two places are never counted on.
+    if (kept >= LONGEST_ROW - 2) {
       throw Refusal.of(TOO_LARGE, "The row on line %d is longer than 16 million characters.", line)
           .next("Look there for a quote that is never closed.");
     }
-    char[] next = kept > buffer.length / 2 ? new char[2 * buffer.length] : buffer;
+    char[] next =
+        kept > buffer.length / 2 && buffer.length < LONGEST_ROW
+            ? new char[2 * buffer.length]
+            : buffer;
     System.arraycopy(buffer, position, next, 0, kept);
     buffer = next;
     position = 0;

@@ -3,6 +3,7 @@ package dev.weir.lakehouse.load;
 import static dev.weir.tool.CommonCode.INVALID_ARGUMENT;
 import static dev.weir.tool.CommonCode.TOO_LARGE;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.io.ByteStreams;
 import dev.weir.tool.Refusal;
 import java.io.Closeable;
@@ -46,6 +47,11 @@ final class WorkbookParts implements Closeable {
 
   private static final long SMALL_BYTES = 16L << 20;
   private static final int MOST_MERGES = 2_000_000;
+
+  /// A sheet ends at column XFD. The reader makes room for all the cells before the one named.
+  private static final int MOST_COLUMN_LETTERS = 3;
+
+  private static final CharMatcher LETTER = CharMatcher.anyOf("$0123456789").negate().precomputed();
 
   /// @param merges those that span rows, by their first row
   record Outline(long rows, List<CellRangeAddress> merges) {}
@@ -210,6 +216,9 @@ final class WorkbookParts implements Closeable {
         case "c" -> {
           endCell();
           cell = attribute(element, "r");
+          if (LETTER.countIn(cell) > MOST_COLUMN_LETTERS) {
+            throw unreadable();
+          }
           type = attribute(element, "t");
           if (type.equals("d")) {
             throw Refusal.of(

@@ -108,8 +108,8 @@ record Route(Model.Dimension dimension, SequencedMap<String, List<Relationship>>
             .collect(joining(", "));
     return Refusal.of(
             FAN_OUT,
-            "%s cannot split or filter the metrics of %s: no many-to-one path leads from %s to %s,"
-                + " so rows would count twice or not at all.",
+            "%s cannot split or filter the metrics of %s: no many-to-one path of up to four"
+                + " relationships leads from %s to %s, so rows would count twice or not at all.",
             dimension.name(),
             home.name(),
             home.name(),
