@@ -53,10 +53,11 @@ public record TrinoTable(String catalog, LakeTable table) {
             pinned);
   }
 
-  /// Whether Trino still takes the columns that `table` knows for the same ones.
+  /// Whether Trino still finds the snapshot, and takes its columns for the same ones.
   public boolean holdsFor(LakeTable now) {
     Schema then = table.metadata().schema();
-    return then.columns().stream().allMatch(column -> isUnchanged(column, now.metadata().schema()));
+    return table.snapshotId().stream().allMatch(id -> now.metadata().snapshot(id) != null)
+        && then.columns().stream().allMatch(column -> isUnchanged(column, now.metadata().schema()));
   }
 
   /// The first rows of these columns, in the order of the schema.

@@ -33,6 +33,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tools.jackson.databind.JsonNode;
 
 /// Tables that another engine wrote, in a nested namespace on S3, as a real Trino reads them with
@@ -108,9 +110,10 @@ class TrinoTablesIT {
         .isEqualTo(20);
   }
 
-  @Test
-  void aHandleThatHasYetToRunExpiresWhenItsColumnsChange() throws Exception {
-    Table table = create("pending");
+  @ParameterizedTest
+  @ValueSource(strings = {"columns", "snapshot"})
+  void aHandleThatHasYetToRunExpiresWithIts(String loss) throws Exception {
+    Table table = create(loss);
     append(table, 1, 6000);
     JsonNode answer =
         onTrino
@@ -118,10 +121,16 @@ class TrinoTablesIT {
             .ask(
                 QUERY,
                 question(
-                    "pending",
+                    loss,
                     ", dimensions: [{field: 'T.a'}], filters: [{field: 'T.a', op: '>', value:"
                         + " 0}]"));
-    swap(table);
+    if (loss.equals("columns")) {
+      swap(table);
+    } else {
+      long read = table.currentSnapshot().snapshotId();
+      append(table, 1, 2);
+      table.expireSnapshots().expireSnapshotId(read).commit();
+    }
 
     assertThat(
             onTrino

@@ -59,15 +59,15 @@ public final class TrinoRunner {
     uniqueKeys.require(probes, plan);
     int wanted = Math.max(mostRows, ROWS_FOR_HANDLE);
     Result result = shownUnlessAll(trino.query(call, limited(query, wanted + 1), wanted), mostRows);
-    Runnable requireSameColumns = () -> requireSameColumns(database, catalog, plan);
-    requireSameColumns.run();
+    Runnable requireSameTables = () -> requireSameTables(database, catalog, plan);
+    requireSameTables.run();
     return new Ran(
         result,
         (scratch, asker, origin) ->
             scratch.keep(
                 asker,
                 result,
-                user -> between(requireSameColumns, trino.stream(user, query)),
+                user -> between(requireSameTables, trino.stream(user, query)),
                 origin),
         () -> limited(query, mostRows),
         warnings(call, catalog, sought, result.rows()));
@@ -81,7 +81,7 @@ public final class TrinoRunner {
   }
 
   /// A query pins its snapshots, but Trino reads its filters by each table's newest columns.
-  private static void requireSameColumns(Database database, String catalog, Plan plan) {
+  private static void requireSameTables(Database database, String catalog, Plan plan) {
     for (LakeTable table :
         plan.sides().flatMap(Plan.Side::sources).map(Plan.Source::table).distinct().toList()) {
       if (database
@@ -89,7 +89,8 @@ public final class TrinoRunner {
           .filter(new TrinoTable(catalog, table)::holdsFor)
           .isEmpty()) {
         throw Refusal.of(
-                CommonCode.NOT_FOUND, "A table was dropped, or its columns changed, meanwhile.")
+                CommonCode.NOT_FOUND,
+                "A table lost its snapshot, or its columns changed, meanwhile.")
             .next("Ask again.");
       }
     }
