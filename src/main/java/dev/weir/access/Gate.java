@@ -39,7 +39,8 @@ public final class Gate {
 
   /// The last is how temporary folders are named, which hold callers' results.
   private static final Pattern PRIVATE_NAME =
-      Pattern.compile("\\.weir|\\.git|\\.env.*|weir\\.yml|weir-tmp-.*", Pattern.CASE_INSENSITIVE);
+      Pattern.compile(
+          "\\.weir|\\.git|\\.env.*|weir\\.yml|\\.?weir-tmp-.*", Pattern.CASE_INSENSITIVE);
 
   private static final Pattern PROJECT_FILE =
       Pattern.compile(

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.weir.store.StoreException;
 import dev.weir.tool.CommonCode;
+import dev.weir.tool.DiskFull;
 import dev.weir.tool.Refusal;
 import dev.weir.tool.Spelling;
 import java.io.IOException;
@@ -42,6 +43,9 @@ final class Failures {
       case InterruptedException _ -> {
         return INTERRUPTED;
       }
+      case Exception _ when DiskFull.isCauseOf(failure) -> {
+        return report(DiskFull.refusal(), err);
+      }
       case UncheckedIOException wrapped -> {
         return report(requireNonNull(wrapped.getCause()), err);
       }
@@ -55,8 +59,7 @@ final class Failures {
               "Could not use the control database (.weir/control.db, unless control_database is"
                   + " set): "
                   + Objects.requireNonNullElse(store.getCause(), store).getMessage()
-                  + ". Check its permissions and the disk's free space, or restore it from a"
-                  + " backup.");
+                  + ". Check its permissions, or restore it from a backup.");
       case IOException other -> say(err, "Could not read or write: " + other.getMessage());
       default -> {
         say(err, "Weir failed, through no fault of yours. Please report this:");

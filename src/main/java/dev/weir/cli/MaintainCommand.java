@@ -6,6 +6,7 @@ import dev.weir.config.TempFolder;
 import dev.weir.lakehouse.Custody;
 import dev.weir.lakehouse.Database;
 import dev.weir.lakehouse.TableName;
+import dev.weir.lakehouse.Unfinished;
 import dev.weir.lakehouse.upkeep.Maintenance;
 import dev.weir.lakehouse.upkeep.Policy;
 import dev.weir.lakehouse.upkeep.Report;
@@ -15,6 +16,7 @@ import dev.weir.tool.Refusal;
 import dev.weir.tool.Spelling;
 import dev.weir.wiring.Weir;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -94,17 +96,22 @@ final class MaintainCommand extends WeirCommand {
     }
     Optional<TableName> only = table.map(TableName::parse);
     List<Custody> chosen = choose(weir, only);
-    if (!chosen.isEmpty()) {
+    List<String> cleared =
+        isDryRun || only.isPresent() || database.isPresent()
+            ? List.of()
+            : new Unfinished(weir.lakehouse()).clear();
+    if (!chosen.isEmpty() || Files.exists(weir.workspace().state())) {
       try (TempFolder aside = new TempFolder(Folders.createPrivate(weir.workspace().state()))) {
         if (!isDryRun) {
           aside.clearLeftovers();
+          weir.temp().clearLeftovers();
         }
         for (Custody each : chosen) {
           reports.addAll(new Maintenance(weir.workspace(), aside, policy).run(each, only));
         }
       }
     }
-    print();
+    print(cleared);
     List<String> failed =
         reports.stream()
             .filter(report -> !report.failures().isEmpty())
@@ -156,7 +163,7 @@ final class MaintainCommand extends WeirCommand {
     return holders;
   }
 
-  private void print() {
+  private void print(List<String> cleared) {
     List<Report> shown =
         reports.stream().filter(report -> output.isJson || report.hasChanges()).toList();
     if (!shown.isEmpty()) {
@@ -174,6 +181,10 @@ final class MaintainCommand extends WeirCommand {
     for (Report report : reports) {
       Stream.concat(report.notes().stream(), report.failures().stream())
           .forEach(note -> output.remark(label(report) + ": " + note));
+    }
+    cleared.forEach(output::remark);
+    if (shown.isEmpty() && !cleared.isEmpty()) {
+      return;
     }
     String freed = Sizes.of(reports.stream().mapToLong(Report::bytesFreed).sum());
     output.remark(

@@ -1,16 +1,19 @@
 package dev.weir.config;
 
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+import static java.nio.file.StandardOpenOption.CREATE_NEW;
+import static java.nio.file.StandardOpenOption.WRITE;
+
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
-import java.nio.channels.FileLock;
+import java.nio.file.DirectoryNotEmptyException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.UserPrincipal;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -39,6 +42,7 @@ public final class TempFolder implements AutoCloseable {
   private record Made(Path path, FileChannel lock) {}
 
   private final Path parent;
+  private final String prefix;
   private @Nullable Made made;
   private boolean isClosed;
 
@@ -47,50 +51,96 @@ public final class TempFolder implements AutoCloseable {
   }
 
   public TempFolder(Path parent) {
+    this(parent, PREFIX);
+  }
+
+  private TempFolder(Path parent, String prefix) {
     this.parent = parent.toAbsolutePath();
+    this.prefix = prefix;
+  }
+
+  /// For a file that is to appear whole in one of the user's folders, and so is written on the same
+  /// disk. What killed processes left there is cleared first.
+  public static TempFolder hiddenIn(Path parent) throws IOException {
+    TempFolder hidden = new TempFolder(parent, "." + PREFIX);
+    try {
+      hidden.clearLeftovers();
+    } catch (IOException e) {
+      hidden.close();
+      throw e;
+    }
+    return hidden;
   }
 
   public synchronized Path path() throws IOException {
     if (isClosed) {
       throw Refusal.of(CommonCode.CANCELLED, "Weir is shutting down.");
     }
-    if (made == null) {
-      Path folder = Files.createTempDirectory(Files.createDirectories(parent).toRealPath(), PREFIX);
-      OWN.add(folder);
-      Path unlocked = folder.resolve("starting");
-      FileChannel lock =
-          FileChannel.open(unlocked, StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-      FileLock _ = lock.tryLock();
-      Files.move(unlocked, folder.resolve(LOCK));
-      made = new Made(folder, lock);
+    while (made == null) {
+      made = make(Files.createDirectories(parent).toRealPath(), prefix).orElse(null);
     }
     return made.path();
   }
 
+  /// Empty if another process took the folder for a leftover before it was locked.
+  private static synchronized Optional<Made> make(Path parent, String prefix) throws IOException {
+    Path folder = Files.createTempDirectory(parent, prefix);
+    FileChannel lock;
+    try {
+      lock = FileChannel.open(folder.resolve(LOCK), CREATE_NEW, WRITE);
+    } catch (NoSuchFileException _) {
+      return Optional.empty();
+    }
+    if (lock.tryLock() == null || Files.notExists(folder.resolve(LOCK))) {
+      lock.close();
+      return Optional.empty();
+    }
+    OWN.add(folder);
+    return Optional.of(new Made(folder, lock));
+  }
+
   /// Removes this user's folders whose process has ended.
   public void clearLeftovers() throws IOException {
-    Path own = path();
+    UserPrincipal user = Files.getOwner(path());
     try (DirectoryStream<Path> folders =
-        Files.newDirectoryStream(parent.toRealPath(), PREFIX + "*")) {
+        Files.newDirectoryStream(parent.toRealPath(), prefix + "*")) {
       for (Path folder : folders) {
         try {
-          if (!OWN.contains(folder)
-              && Files.getOwner(folder, LinkOption.NOFOLLOW_LINKS).equals(Files.getOwner(own))) {
+          if (Files.isDirectory(folder, NOFOLLOW_LINKS)
+              && Files.getOwner(folder, NOFOLLOW_LINKS).equals(user)) {
             clearIfAbandoned(folder);
           }
-        } catch (NoSuchFileException _) {
-          // Its process is only starting, or another start has just removed it.
+        } catch (NoSuchFileException | DirectoryNotEmptyException _) {
+          // Another start has just removed it, or its process has just made its lock.
         }
       }
     }
   }
 
   private static synchronized void clearIfAbandoned(Path folder) throws IOException {
-    try (FileChannel lock = FileChannel.open(folder.resolve(LOCK), StandardOpenOption.WRITE)) {
-      if (lock.tryLock() != null) {
-        Folders.delete(folder);
-      }
+    if (OWN.contains(folder)) {
+      return;
     }
+    try (FileChannel lock = FileChannel.open(folder.resolve(LOCK), WRITE)) {
+      if (lock.tryLock() != null) {
+        remove(folder);
+      }
+    } catch (NoSuchFileException _) {
+      Files.delete(folder);
+    }
+  }
+
+  /// The lock goes last, so that a kill leaves a folder that has its lock or is empty.
+  private static void remove(Path folder) throws IOException {
+    try (DirectoryStream<Path> entries =
+        Files.newDirectoryStream(folder, entry -> !entry.endsWith(LOCK))) {
+      for (Path entry : entries) {
+        Folders.delete(entry);
+      }
+    } catch (NoSuchFileException _) {
+      // The system's own cleaner was first.
+    }
+    Folders.delete(folder);
   }
 
   @Override
@@ -98,10 +148,11 @@ public final class TempFolder implements AutoCloseable {
     isClosed = true;
     if (made != null) {
       try (FileChannel _ = made.lock()) {
-        Folders.delete(made.path());
+        remove(made.path());
       } catch (IOException e) {
         LOG.warn("Could not remove {}: {}", made.path(), e.toString());
       }
+      OWN.remove(made.path());
       made = null;
     }
   }

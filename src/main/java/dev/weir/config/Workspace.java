@@ -41,6 +41,6 @@ public record Workspace(Path root) {
   public void createState() throws IOException {
     Files.createDirectories(root);
     Folders.createPrivate(state());
-    Files.createDirectories(warehouse());
+    Disk.syncName(Files.createDirectories(warehouse()));
   }
 }

@@ -49,6 +49,7 @@ final class Replies {
       case CommonCode.BUSY, AccountCode.TOO_MANY_ATTEMPTS -> HttpStatus.TOO_MANY_REQUESTS_429;
       case CommonCode.INTERNAL -> HttpStatus.INTERNAL_SERVER_ERROR_500;
       case AccountCode.ISSUER_UNAVAILABLE -> HttpStatus.SERVICE_UNAVAILABLE_503;
+      case CommonCode.DISK_FULL -> HttpStatus.INSUFFICIENT_STORAGE_507;
       case CommonCode.TIMEOUT -> HttpStatus.GATEWAY_TIMEOUT_504;
       default -> HttpStatus.BAD_REQUEST_400;
     };

@@ -2,8 +2,10 @@ package dev.weir.engine;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.weir.tool.DiskFull;
 import dev.weir.tool.Refusal;
 import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.slf4j.Logger;
@@ -34,6 +36,12 @@ public final class QueryFailure extends RuntimeException {
   public boolean isOfMissingFile() {
     return kind().equals("io")
         && (getMessage().contains("No files found") || getMessage().contains("No such file"));
+  }
+
+  /// Errors of other kinds can quote any text from the data. The kind `engine` is a worker's own.
+  boolean isOfFullDisk() {
+    return Set.of("io", "fatal", "transactioncontext", "engine").contains(kind())
+        && DiskFull.isToldBy(getMessage());
   }
 
   /// A refusal that names only the kind of error, and leaves its text to the operator's log.

@@ -2,6 +2,7 @@ package dev.weir.engine;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.weir.config.Folders;
+import dev.weir.tool.DiskFull;
 import dev.weir.tool.Progress;
 import dev.weir.tool.Refusal;
 import java.io.DataOutputStream;
@@ -148,6 +149,12 @@ final class Worker {
   }
 
   private RuntimeException failure(QueryFailure failure) {
+    if (failure.isOfFullDisk()) {
+      LOG.error("A query failed: {}", failure.getMessage());
+      // DuckDB may have invalidated the instance.
+      instances.spoilActive();
+      return DiskFull.refusal();
+    }
     return switch (failure.kind()) {
       case "out of memory" ->
           Refusal.of(

@@ -64,6 +64,7 @@ public final class RestErrors {
       case CommonCode.TOO_LARGE -> HttpStatus.PAYLOAD_TOO_LARGE_413;
       case AccountCode.ISSUER_UNAVAILABLE, CommonCode.BUSY, CommonCode.CANCELLED ->
           HttpStatus.SERVICE_UNAVAILABLE_503;
+      case CommonCode.DISK_FULL -> HttpStatus.INSUFFICIENT_STORAGE_507;
       case CommonCode.TIMEOUT -> HttpStatus.GATEWAY_TIMEOUT_504;
       default -> HttpStatus.INTERNAL_SERVER_ERROR_500;
     };

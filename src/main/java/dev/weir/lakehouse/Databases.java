@@ -74,11 +74,15 @@ public record Databases(Lakehouse lakehouse) {
               }
               return control.update("DELETE FROM shares WHERE database_id = ?", row.id());
             });
+    finishDeleting(row);
+    return new Deleted(true, row.id(), row.name(), row.environment());
+  }
+
+  void finishDeleting(DatabaseRow row) throws IOException {
     lakehouse.deleteFiles(row);
     lakehouse
         .store()
         .write(control -> control.update("DELETE FROM databases WHERE id = ?", row.id()));
-    return new Deleted(true, row.id(), row.name(), row.environment());
   }
 
   public Details details(DatabaseRow row) {

@@ -176,8 +176,12 @@ public final class Lakehouse {
         .next("Call list_databases, and pass a database's id (db-…), not its name.");
   }
 
+  Path warehouse() {
+    return workspace.warehouse();
+  }
+
   Path folder(String databaseId) {
-    return workspace.warehouse().resolve(databaseId);
+    return warehouse().resolve(databaseId);
   }
 
   /// A row that is yet to be inserted, with the storage that new databases get.

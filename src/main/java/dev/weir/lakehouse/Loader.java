@@ -4,6 +4,7 @@ import static dev.weir.tool.CommonCode.CONFLICT;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.weir.access.Membership;
+import dev.weir.config.Disk;
 import dev.weir.config.TempFolder;
 import dev.weir.lakehouse.load.DataFileWriter;
 import dev.weir.lakehouse.load.Input;
@@ -12,7 +13,6 @@ import dev.weir.lakehouse.load.Recipe;
 import dev.weir.lakehouse.load.Source;
 import dev.weir.lakehouse.load.SteadyTypes;
 import dev.weir.lakehouse.load.Workbench;
-import dev.weir.lakehouse.storage.LocalStorage;
 import dev.weir.tool.Call;
 import dev.weir.tool.Caller;
 import dev.weir.tool.CommonCode;
@@ -135,7 +135,7 @@ public final class Loader {
         return Optional.empty();
       }
       for (DataFileWriter.Written file : writer.files()) {
-        LocalStorage.sync(file.path());
+        Disk.sync(file.path());
       }
       String database =
           destination.commit(

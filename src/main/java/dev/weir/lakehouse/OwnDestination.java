@@ -8,6 +8,7 @@ import dev.weir.lakehouse.storage.Storage;
 import dev.weir.store.Names;
 import dev.weir.store.Transaction;
 import dev.weir.tool.Caller;
+import java.nio.file.Files;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -50,7 +51,19 @@ final class OwnDestination implements Destination {
 
   @Override
   public String commit(Schema schema, List<DataFileWriter.Written> files, Witness witness) {
-    Commit commit = new Commit(request.table(), schema, files);
+    Unfinished unfinished = new Unfinished(lakehouse);
+    try {
+      String database = commit(new Commit(request.table(), schema, files), witness);
+      unfinished.unmark(newDatabase.id());
+      return database;
+    } finally {
+      if (Files.notExists(lakehouse.folder(newDatabase.id()))) {
+        unfinished.unmark(newDatabase.id());
+      }
+    }
+  }
+
+  private String commit(Commit commit, Witness witness) {
     return commit.attempt(
         () -> {
           List<Membership> teams = lakehouse.rights().teams(caller);
@@ -69,6 +82,9 @@ final class OwnDestination implements Destination {
                     }
                     if (target.isNewDatabase) {
                       target.database.insert(control);
+                      if (isLocal) {
+                        new Unfinished(lakehouse).mark(target.database.id());
+                      }
                     }
                     Stored stored = uploaded.orElseGet(() -> write(commit, target));
                     new Catalog(control, target.database.id())

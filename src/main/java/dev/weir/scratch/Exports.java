@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.weir.access.Rights;
+import dev.weir.config.Disk;
 import dev.weir.config.Settings;
+import dev.weir.config.TempFolder;
 import dev.weir.config.Workspace;
 import dev.weir.tool.Call;
 import dev.weir.tool.Caller;
@@ -15,7 +17,6 @@ import java.net.URI;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.time.Instant;
@@ -141,18 +142,20 @@ public final class Exports {
     }
   }
 
-  /// Never over a file that is there: the name is claimed first, by creating it.
+  /// The file appears whole or not at all, and never over one that is there.
   private Path save(Path file, String name, ExportFormat format) throws IOException {
-    Path folder = Files.createDirectories(workspace.root().resolve("exports"));
-    for (int attempt = 1; ; attempt++) {
-      try {
+    Path folder = workspace.root().resolve("exports");
+    try (TempFolder beside = TempFolder.hiddenIn(folder)) {
+      Path finished = Files.move(file, beside.path().resolve("export"));
+      for (int attempt = 1; ; attempt++) {
         Path target =
-            Files.createFile(
-                folder.resolve(
-                    name + (attempt == 1 ? "" : "-" + attempt) + "." + format.extension()));
-        return Files.move(file, target, StandardCopyOption.REPLACE_EXISTING);
-      } catch (FileAlreadyExistsException _) {
-        // Try the next number.
+            folder.resolve(name + (attempt == 1 ? "" : "-" + attempt) + "." + format.extension());
+        try {
+          Disk.publish(finished, target);
+          return target;
+        } catch (FileAlreadyExistsException _) {
+          // Try the next number.
+        }
       }
     }
   }

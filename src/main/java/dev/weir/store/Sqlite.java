@@ -1,6 +1,7 @@
 package dev.weir.store;
 
 import dev.weir.config.Workspace;
+import dev.weir.tool.DiskFull;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -20,6 +21,7 @@ final class Sqlite implements Backend {
       "?busy_timeout=30000&journal_mode=WAL&synchronous=FULL&foreign_keys=true&case_sensitive_like=true";
 
   private static final int MOST_ATTEMPTS = 20;
+  private static final long LEAST_ROOM = 1 << 20;
 
   private final Workspace workspace;
   private volatile boolean exists;
@@ -95,6 +97,19 @@ final class Sqlite implements Backend {
   @Override
   public void setVersion(Transaction database, int version) {
     database.script("PRAGMA user_version = " + version);
+  }
+
+  /// SQLite has a code for a full disk, but gives others if a file cannot be made, or its shared
+  /// memory cannot grow.
+  RuntimeException explain(StoreException failure) {
+    int code = failure.reason().getErrorCode();
+    boolean isFull =
+        code == SQLiteErrorCode.SQLITE_FULL.code
+            || ((code == SQLiteErrorCode.SQLITE_IOERR.code
+                    || code == SQLiteErrorCode.SQLITE_CANTOPEN.code)
+                && Files.exists(workspace.state())
+                && workspace.state().toFile().getUsableSpace() < LEAST_ROOM);
+    return isFull ? new UncheckedIOException(DiskFull.behind(failure)) : failure;
   }
 
   @Override

@@ -13,12 +13,13 @@ public final class SqliteCopy {
   /// Gives `to` the control database as it stands at one moment. Writers do not wait.
   public static void make(Workspace from, Workspace to) throws IOException {
     to.createState();
-    try (Connection source = new Sqlite(from).connect();
+    Sqlite original = new Sqlite(from);
+    try (Connection source = original.connect();
         PreparedStatement copy = source.prepareStatement("VACUUM INTO ?")) {
       copy.setString(1, to.controlDatabase().toString());
       copy.execute();
     } catch (SQLException e) {
-      throw new StoreException(e);
+      throw original.explain(new StoreException(e));
     }
   }
 }

@@ -98,7 +98,7 @@ public final class Store implements AutoCloseable {
         throw Refusal.of(CommonCode.BUSY, "Weir cannot reach its control database.")
             .next("Try again shortly. A change may or may not have been made.");
       }
-      throw e;
+      throw backend instanceof Sqlite ? local.explain(e) : e;
     } finally {
       connections.release();
     }

@@ -10,6 +10,7 @@ public enum CommonCode implements Code {
   CONFLICT,
   UNSUPPORTED,
   TOO_LARGE,
+  DISK_FULL,
   BUSY,
   TIMEOUT,
   CANCELLED,

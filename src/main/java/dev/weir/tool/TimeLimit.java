@@ -54,6 +54,10 @@ public record TimeLimit(Duration length) {
     if (Thread.currentThread().isInterrupted() || isInterruption(failure)) {
       return WatchedCall.current().map(WatchedCall::whyStopped).orElseGet(TimeLimit::cancelled);
     }
+    if (DiskFull.isCauseOf(failure)) {
+      LOG.error("A disk is full, so {} failed", name);
+      return DiskFull.refusal();
+    }
     String incident = UUID.randomUUID().toString().substring(0, 8);
     LOG.error("Incident {} in {}", incident, name, failure);
     return Refusal.of(INTERNAL, "Weir failed to answer, through no fault of the request.")

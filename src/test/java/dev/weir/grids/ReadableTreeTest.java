@@ -31,6 +31,7 @@ class ReadableTreeTest {
           "data/.git/a.tif",
           "data/.weir/a.tif",
           "data/.env.tif",
+          "data/.weir-tmp-1/a.tif",
           "data/weir-tmp-1/a.tif");
 
   @TempDir Path folder;
@@ -84,6 +85,7 @@ class ReadableTreeTest {
         ".weir/a.tif",
         ".env.tif",
         "weir-tmp-1/a.tif",
+        ".weir-tmp-1/a.tif",
         "weir.yml"
       })
   void whatIsOutsideOrPrivateIsRefused(String path) {

@@ -1,5 +1,6 @@
 package dev.weir.datasets.models;
 
+import dev.weir.config.Disk;
 import dev.weir.engine.Fixture;
 import dev.weir.engine.Sandbox;
 import dev.weir.engine.Session;
@@ -8,7 +9,6 @@ import dev.weir.table.Column;
 import dev.weir.table.Rows;
 import dev.weir.table.Value;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -78,15 +78,9 @@ final class LiveBuild {
 
   /// Makes `next` the live file, for good even if the power then fails.
   void replaceWith(Path next) throws IOException {
-    force(next);
+    Disk.sync(next);
     Files.move(next, file(), StandardCopyOption.ATOMIC_MOVE);
-    force(folder);
-  }
-
-  private static void force(Path path) throws IOException {
-    try (FileChannel channel = FileChannel.open(path)) {
-      channel.force(true);
-    }
+    Disk.syncName(file());
   }
 
   /// Of the build that is attached as `catalog`, by model.

@@ -2,6 +2,7 @@ package dev.weir.lakehouse.scan;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.weir.config.Disk;
 import dev.weir.engine.Sql;
 import dev.weir.lakehouse.storage.LocalStorage;
 import dev.weir.lakehouse.storage.Locations;
@@ -75,7 +76,7 @@ final class DeletionVectors {
         Path partial = Files.createTempFile(Files.createDirectories(file.getParent()), null, null);
         try {
           unpack(table, vector, partial);
-          LocalStorage.sync(partial);
+          Disk.sync(partial);
           Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
         } finally {
           Files.deleteIfExists(partial);

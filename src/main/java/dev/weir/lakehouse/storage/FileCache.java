@@ -3,6 +3,7 @@ package dev.weir.lakehouse.storage;
 import com.google.common.collect.Maps;
 import com.google.common.math.LongMath;
 import com.google.common.util.concurrent.Striped;
+import dev.weir.config.Disk;
 import dev.weir.config.Sizes;
 import dev.weir.engine.RemoteFile;
 import dev.weir.tool.CommonCode;
@@ -190,7 +191,7 @@ final class FileCache implements RemoteFile.Cache {
       if (!Files.exists(file.copy())) {
         Files.createDirectories(partial.getParent());
         file.download().to(partial);
-        LocalStorage.sync(partial);
+        Disk.sync(partial);
         Files.move(partial, file.copy(), StandardCopyOption.ATOMIC_MOVE);
       }
     } finally {

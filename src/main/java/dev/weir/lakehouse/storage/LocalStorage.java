@@ -1,10 +1,10 @@
 package dev.weir.lakehouse.storage;
 
+import dev.weir.config.Disk;
 import dev.weir.config.Folders;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
-import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -154,7 +154,12 @@ public record LocalStorage(Path folder, Path root) implements Storage, FileIO {
   @Override
   public void deleteUnder(String location) {
     try {
-      Folders.delete(unlinked(location));
+      Path doomed = unlinked(location);
+      if (Files.exists(doomed)) {
+        Folders.delete(doomed);
+        // A power cut must not bring back files that no row accounts for.
+        Disk.sync(Objects.requireNonNull(doomed.getParent()));
+      }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -189,20 +194,13 @@ public record LocalStorage(Path folder, Path root) implements Storage, FileIO {
     return Map.of();
   }
 
-  /// Returns once a file, or a folder's list of entries, would survive a power cut.
-  public static void sync(Path path) throws IOException {
-    try (FileChannel channel = FileChannel.open(path)) {
-      channel.force(true);
-    }
-  }
-
   /// Any of the folders above a new file may be new too.
   private void settle(List<Path> files) throws IOException {
     for (Path path : files.stream().flatMap(this::upwards).distinct().toList()) {
-      sync(path);
+      Disk.sync(path);
     }
-    sync(folder);
-    sync(folder.resolve(".."));
+    Disk.sync(folder);
+    Disk.sync(folder.resolve(".."));
   }
 
   /// A link could lead to another table, or out of the warehouse.

@@ -1,11 +1,11 @@
 package dev.weir.lakehouse.upkeep;
 
+import dev.weir.config.Disk;
 import dev.weir.config.Folders;
 import dev.weir.config.TempFolder;
 import dev.weir.config.Workspace;
 import dev.weir.lakehouse.Custody;
 import dev.weir.lakehouse.Lakehouse;
-import dev.weir.lakehouse.storage.LocalStorage;
 import dev.weir.lakehouse.storage.Storage;
 import dev.weir.lakehouse.storage.StoredFile;
 import dev.weir.store.SqliteCopy;
@@ -51,19 +51,16 @@ public record Backup(Workspace workspace, Lakehouse lakehouse, Store store, Temp
       throw Refusal.of(CommonCode.INVALID_ARGUMENT, "A backup cannot go into %s.", folder)
           .next("Name a file in a folder that exists, outside .weir.");
     }
-    Path partial = Files.createTempFile(folder, ".weir-backup-", ".partial");
-    try {
+    try (TempFolder beside = TempFolder.hiddenIn(folder)) {
+      temp.clearLeftovers();
+      Path partial = Files.createTempFile(beside.path(), "backup", ".partial");
       for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
         Optional<PackingList> contents = attempt(partial);
         if (contents.isPresent()) {
-          LocalStorage.sync(partial);
-          Files.move(partial, file);
-          LocalStorage.sync(folder);
+          Disk.publish(partial, file);
           return contents.get();
         }
       }
-    } finally {
-      Files.deleteIfExists(partial);
     }
     throw Refusal.of(CommonCode.BUSY, "Files kept being deleted while they were backed up.")
         .next("Try again once 'weir maintain' has ended.");

@@ -1,11 +1,11 @@
 package dev.weir.lakehouse.upkeep;
 
 import com.google.common.io.ByteStreams;
-import dev.weir.config.Folders;
+import dev.weir.config.Disk;
+import dev.weir.config.TempFolder;
 import dev.weir.config.Workspace;
 import dev.weir.lakehouse.Custody;
 import dev.weir.lakehouse.Lakehouse;
-import dev.weir.lakehouse.storage.LocalStorage;
 import dev.weir.lakehouse.storage.Locations;
 import dev.weir.store.Store;
 import dev.weir.tool.CommonCode;
@@ -34,7 +34,6 @@ import tools.jackson.databind.JsonNode;
 /// Makes a workspace from a [Backup]. All is unpacked and checked aside, and one rename then puts
 /// the state in its place.
 public record Restore(Workspace workspace, Lakehouse lakehouse) {
-  private static final String ASIDE = ".weir-restoring-";
   private static final Pattern RESTORABLE =
       Pattern.compile("weir\\.yml|\\.weir/control\\.db|\\.weir/warehouse/.+", Pattern.DOTALL);
 
@@ -55,10 +54,8 @@ public record Restore(Workspace workspace, Lakehouse lakehouse) {
     }
     try (ZipFile zip = new ZipFile(file.toFile())) {
       PackingList contents = contents(zip);
-      Workspace aside =
-          new Workspace(
-              Files.createTempDirectory(Files.createDirectories(workspace.root()), ASIDE));
-      try {
+      try (TempFolder beside = TempFolder.hiddenIn(workspace.root())) {
+        Workspace aside = new Workspace(beside.path().resolve("workspace"));
         aside.createState();
         for (PackingList.Item item : contents.files()) {
           unpack(zip, item, aside);
@@ -66,8 +63,6 @@ public record Restore(Workspace workspace, Lakehouse lakehouse) {
         prepare(aside);
         place(aside);
         return contents;
-      } finally {
-        Folders.delete(aside.root());
       }
     } catch (ZipException | EOFException | JacksonException _) {
       throw damaged("it is cut short, corrupt or another kind of file");
@@ -150,7 +145,7 @@ public record Restore(Workspace workspace, Lakehouse lakehouse) {
     }
     try (Stream<Path> paths = Files.walk(aside.root())) {
       for (Path path : paths.toList()) {
-        LocalStorage.sync(path);
+        Disk.sync(path);
       }
     }
   }
@@ -167,7 +162,7 @@ public record Restore(Workspace workspace, Lakehouse lakehouse) {
       bringsSettings = false;
     }
     if (bringsSettings) {
-      Files.move(aside.settingsFile(), workspace.settingsFile());
+      Disk.publish(aside.settingsFile(), workspace.settingsFile());
     }
     try {
       // This fails if a Weir has stored anything there meanwhile.
@@ -179,7 +174,7 @@ public record Restore(Workspace workspace, Lakehouse lakehouse) {
       requireNoState();
       throw e;
     }
-    LocalStorage.sync(workspace.root());
+    Disk.syncName(workspace.state());
   }
 
   private static InputStream open(ZipFile zip, String name) throws IOException {

@@ -1,6 +1,7 @@
 package dev.weir.lakehouse.upkeep;
 
 import dev.weir.lakehouse.storage.StoredFile;
+import dev.weir.tool.DiskFull;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -44,8 +45,9 @@ final class Tally {
     if (Thread.interrupted()) {
       throw new InterruptedException();
     }
+    Exception told = DiskFull.isCauseOf(cause) ? DiskFull.refusal() : cause;
     String text =
-        consequence + ": " + Objects.requireNonNullElse(cause.getMessage(), cause.toString());
+        consequence + ": " + Objects.requireNonNullElse(told.getMessage(), told.toString());
     (cause instanceof LeftAlone ? line(table).notes : line(table).failures)
         .add(text.endsWith(".") ? text : text + ".");
   }
