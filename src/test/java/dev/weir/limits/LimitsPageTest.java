@@ -44,6 +44,10 @@ class LimitsPageTest {
               Columns for a draft = semantic.draft.Drafter#MOST_COLUMNS
               Levels in the source = datasets.template.Cursor#DEEPEST_NESTING
               Levels while running, with macro calls = datasets.template.Budget#DEEPEST
+              Steps of all dimensions together = grids.Layout#MOST_STEPS
+              Cells in a chunk of a mask or further STAC item, if more than in the grid's own = grids.Layout#MOST_SIDE_CELLS
+              Cells in a chunk of coordinates, if more than the axis has = grids.cf.CoordinateReader#ROOMIEST_CHUNK
+              A NetCDF-3 header = grids.netcdf.ClassicFile#LARGEST_HEADER
               Chunks that a call reads = grids.Selection#MOST_CHUNKS
               A file of JSON metadata = grids.io.JsonFiles#LARGEST
               Redirects = grids.io.Remotes#MOST_REDIRECTS
