@@ -57,12 +57,12 @@ final class Questions {
       @Doc(SemanticTools.DATABASE) String database,
       @Doc(SemanticTools.NAMESPACE) List<String> namespace,
       @Doc(SemanticTools.MODEL) String model,
-      @Doc("Metric names.") @Range(min = 1, max = 20) List<String> metrics,
-      @Doc("What to group by.") @Default("[]") @Range(max = 12) List<Question.GroupBy> dimensions,
-      @Doc("All must hold.") @Default("[]") @Range(max = 30) List<Question.Filter> filters,
-      @Doc("By default the dimensions.") @Default("[]") @Range(max = 12)
+      @Doc("Metric names.") @Range(min = 1, max = 5) List<String> metrics,
+      @Doc("What to group by.") @Default("[]") @Range(max = 5) List<Question.GroupBy> dimensions,
+      @Doc("All must hold.") @Default("[]") @Range(max = 10) List<Question.Filter> filters,
+      @Doc("By default the dimensions.") @Default("[]") @Range(max = 5)
           List<Question.OrderBy> orderBy,
-      @Doc("Each adds the column metric:kind.") @Default("[]") @Range(max = 20)
+      @Doc("Each adds the column metric:kind.") @Default("[]") @Range(max = 5)
           List<Question.Calculation> calculations,
       @Doc("With one grained dimension: add empty periods.") @Default("false") boolean fillGaps,
       @Doc("IANA zone for grains and filters. Default: the model's, else UTC.")

@@ -257,8 +257,8 @@ record Boundary(String what, int margin, String saying, Attempt attempt) {
             "written out",
             (in, size) ->
                 in.askFor(
-                    "sum(f0" + " + f0".repeat(Math.ceilDiv(size, 10_000) - 1) + ")",
-                    padded("abs(v", 9999) + ")")),
+                    "sum(f0" + " + f0".repeat(Math.ceilDiv(size, 4000) - 1) + ")",
+                    padded("abs(v", 3999) + ")")),
         new Boundary(
             "Relationships in a path",
             "four relationships",

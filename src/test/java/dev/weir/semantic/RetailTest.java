@@ -161,7 +161,7 @@ class RetailTest {
           """
           metrics: ['revenu'] | unknown_metric | Did you mean 'revenue'
           metrics: ['turnover'] | unknown_metric | Did you mean 'revenue'
-          metrics: [] | invalid_argument | 1 to 20 items
+          metrics: [] | invalid_argument | 1 to 5 items
           metrics: ['lines'], limit: 201 | invalid_argument | 1 to 200
           metrics: ['lines'], filter: [] | invalid_argument | Did you mean 'filters'
           metrics: ['lines'], dimensions: [{field: 'SALE.channel', grian: 'day'}] | invalid_argument | dimensions[0].grian

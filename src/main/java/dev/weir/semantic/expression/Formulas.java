@@ -25,7 +25,7 @@ import tools.jackson.databind.node.ObjectNode;
 /// guard judges its tree, and no text of the model's is ever run: only SQL written anew from the
 /// [Expression].
 public final class Formulas {
-  private static final int LONGEST = 16_000;
+  private static final int LONGEST = 4000;
   private static final String OPENING = "SELECT (";
 
   /// The trees of so much text fit in one reply of a worker.

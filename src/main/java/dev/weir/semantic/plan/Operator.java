@@ -25,7 +25,7 @@ public enum Operator {
   IS_NULL("is_null", Scalar.IS_NULL, 0, 0),
   IS_NOT_NULL("is_not_null", Scalar.IS_NOT_NULL, 0, 0);
 
-  static final int MOST_VALUES = 1000;
+  static final int MOST_VALUES = 100;
 
   private final String spelling;
   private final Scalar test;
