@@ -43,4 +43,9 @@ sealed interface Backend permits Sqlite, Postgres {
 
   /// Whether the failure is of the connection, rather than of the statement.
   boolean isUnreachable(SQLException failure);
+
+  /// Whether a commit that failed so may still turn out to be stored.
+  default boolean mayHaveCommitted(SQLException failure) {
+    return isUnreachable(failure);
+  }
 }

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.locks.LockSupport;
 import org.sqlite.SQLiteErrorCode;
+import org.sqlite.SQLiteException;
 
 /// A control database in the workspace, which several processes of one machine may use at once.
 final class Sqlite implements Backend {
@@ -110,6 +111,14 @@ final class Sqlite implements Backend {
                 && Files.exists(workspace.state())
                 && workspace.state().toFile().getUsableSpace() < LEAST_ROOM);
     return isFull ? new UncheckedIOException(DiskFull.behind(failure)) : failure;
+  }
+
+  /// After a failed sync the commit stands whole in the log, where a recovery would find it.
+  @Override
+  public boolean mayHaveCommitted(SQLException failure) {
+    return failure.getErrorCode() == SQLiteErrorCode.SQLITE_IOERR.code
+        && failure instanceof SQLiteException sqlite
+        && sqlite.getResultCode() != SQLiteErrorCode.SQLITE_IOERR_WRITE;
   }
 
   @Override

@@ -130,12 +130,12 @@ public final class Store implements AutoCloseable {
     }
   }
 
-  /// A server can commit, and its reply be lost.
+  /// A server can commit, and its reply be lost. A disk can store what it fails to sync.
   private void commit(Transaction database, Backend.Mode mode) {
     try {
       backend.commit(database);
     } catch (StoreException e) {
-      if (mode != Backend.Mode.WRITE || !backend.isUnreachable(e.reason())) {
+      if (mode != Backend.Mode.WRITE || !backend.mayHaveCommitted(e.reason())) {
         throw e;
       }
       LOG.warn("{}", e.getMessage());

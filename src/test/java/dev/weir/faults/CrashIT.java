@@ -91,6 +91,27 @@ class CrashIT {
     System.out.println(tally);
   }
 
+  /// The first sync of the log is of its header, and the second is the commit's.
+  @Test
+  void aLoadWhoseCommitCannotBeSyncedKeepsItsFiles(@TempDir Path folder) throws Exception {
+    try (Site site = new Site(folder.toRealPath().resolve("disk"), folder.resolve("aside"))) {
+      Change append = new Changes(site, new Random(1)).next(Kind.APPEND);
+      List<String> failing =
+          List.of(
+              "--trace-path=" + site.workspace.resolve(".weir/control.db-wal"),
+              "--inject=fsync:error=EIO:when=2+");
+      List<String> load = WeirProcess.command(site.wordsOf((Request.Command) append.request()));
+      site.letGo();
+
+      WeirProcess.Finished run =
+          WeirProcess.finish(
+              new ProcessBuilder(SystemCall.tracing(folder.resolve("trace"), failing, load)));
+
+      assertThat(run.err()).contains("did not say whether it took the load");
+      assertThat(site.observe()).isIn(site.acknowledged(), append.appliedTo(site.acknowledged()));
+    }
+  }
+
   private Path killEach(List<Kind> kinds, Path place, Random random) throws Exception {
     try (Site site = new Site(place.resolve("disk"), place.resolve("aside"))) {
       Changes changes = new Changes(site, random);
