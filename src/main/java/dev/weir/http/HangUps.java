@@ -7,20 +7,28 @@ import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
 import java.util.function.BooleanSupplier;
 import org.eclipse.jetty.ee11.servlet.ServletContextRequest;
+import org.eclipse.jetty.io.EndPoint;
+import org.eclipse.jetty.io.IdleTimeout;
 
 /// Notices that a client has closed its connection. Jetty would only when the reply is written.
 public final class HangUps {
   private HangUps() {}
 
-  /// To be asked once the request's body has been read.
+  /// To be asked once the request's body has been read. A connection that is asked about does not
+  /// count as idle, as Jetty fails a reply that is being written when the idle time-out comes
+  /// round.
   public static BooleanSupplier of(HttpServletRequest request) {
-    Object transport =
+    EndPoint connection =
         ServletContextRequest.getServletContextRequest(request)
             .getConnectionMetaData()
             .getConnection()
-            .getEndPoint()
-            .getTransport();
-    return () -> transport instanceof SocketChannel channel && hasEnded(channel);
+            .getEndPoint();
+    return () -> {
+      if (connection instanceof IdleTimeout timeout) {
+        timeout.notIdle();
+      }
+      return connection.getTransport() instanceof SocketChannel channel && hasEnded(channel);
+    };
   }
 
   /// A socket that is readable with nothing to read has ended. Reading it to find out could take
