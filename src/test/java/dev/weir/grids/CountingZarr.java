@@ -10,9 +10,9 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /// Writes an uncompressed Zarr array in which each cell holds `row * width + column`.
-record CountingZarr(
+public record CountingZarr(
     int height, int width, int chunk, String crs, double west, double north, double step) {
-  void write(Path folder) throws IOException {
+  public void write(Path folder) throws IOException {
     metadata(folder, chunk, "['bytes']");
     for (int down = 0; down * chunk < height; down++) {
       for (int across = 0; across * chunk < width; across++) {
@@ -41,7 +41,7 @@ record CountingZarr(
     return Integer.BYTES * chunk * chunk;
   }
 
-  void metadata(Path folder, int outer, String codecs) throws IOException {
+  public void metadata(Path folder, int outer, String codecs) throws IOException {
     String template =
         """
         {zarr_format: 3, node_type: 'array', shape: [%s, %s], data_type: 'int32', fill_value: -1, dimension_names: ['y', 'x'],
