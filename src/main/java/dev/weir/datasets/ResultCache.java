@@ -3,6 +3,7 @@ package dev.weir.datasets;
 import static java.util.Objects.requireNonNull;
 
 import dev.weir.datasets.project.Environment;
+import dev.weir.engine.EngineCode;
 import dev.weir.table.Table;
 import dev.weir.tool.CommonCode;
 import dev.weir.tool.Refusal;
@@ -79,7 +80,7 @@ final class ResultCache {
       }
       return entry.get();
     } catch (Refusal refusal) {
-      if (!Thread.currentThread().isInterrupted() && !isAboutTheCaller(refusal)) {
+      if (!Thread.currentThread().isInterrupted() && !isAboutThisRun(refusal)) {
         flight.completeExceptionally(refusal);
       }
       throw refusal;
@@ -89,8 +90,11 @@ final class ResultCache {
     }
   }
 
-  private static boolean isAboutTheCaller(Refusal refusal) {
-    return refusal.code() == CommonCode.CANCELLED || refusal.code() == CommonCode.BUSY;
+  /// Rather than about the work, which may well succeed for the next caller.
+  private static boolean isAboutThisRun(Refusal refusal) {
+    return refusal.code() == CommonCode.CANCELLED
+        || refusal.code() == CommonCode.BUSY
+        || refusal.code() == EngineCode.WORKER_LOST;
   }
 
   /// Empty if the leader gave up.

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.weir.datasets.project.Environment;
+import dev.weir.engine.EngineCode;
 import dev.weir.table.Column;
 import dev.weir.table.Rows;
 import dev.weir.table.Table;
@@ -81,6 +82,24 @@ class ResultCacheTest {
   }
 
   @Test
+  void aLostWorkerCostsOnlyTheFirstCaller() throws Exception {
+    ResultCache cache = cache(1, Long.MAX_VALUE);
+    Asker first =
+        waiting(
+            cache,
+            () -> {
+              finish.await();
+              throw Refusal.of(EngineCode.WORKER_LOST, "Lost.");
+            });
+    Asker second = waiting(cache);
+
+    finish.countDown();
+
+    assertThatThrownBy(first.answer()::get).hasRootCauseMessage("Lost.");
+    assertThat(second.answer().get()).isSameAs(TABLE);
+  }
+
+  @Test
   void aFailureIsNotRemembered() throws Exception {
     ResultCache cache = cache(1, Long.MAX_VALUE);
 
@@ -100,18 +119,17 @@ class ResultCacheTest {
 
   /// A caller that has got as far as waiting, in the work or for it.
   private Asker waiting(ResultCache cache) {
-    FutureTask<Table> answer =
-        new FutureTask<>(
-            () ->
-                cache
-                    .get(
-                        "key",
-                        () -> {
-                          Table table = counted();
-                          finish.await();
-                          return table;
-                        })
-                    .table());
+    return waiting(
+        cache,
+        () -> {
+          Table table = counted();
+          finish.await();
+          return table;
+        });
+  }
+
+  private static Asker waiting(ResultCache cache, ResultCache.Work work) {
+    FutureTask<Table> answer = new FutureTask<>(() -> cache.get("key", work).table());
     Thread thread = Thread.ofPlatform().daemon().start(answer);
     await()
         .pollInterval(Duration.ofMillis(2))

@@ -73,8 +73,12 @@ final class Server implements AutoCloseable {
     return new Line(endpoint, user.key(), era);
   }
 
+  /// A child that is still being spawned is not yet one.
   List<ProcessHandle> workers() {
-    return process.children().toList();
+    return process
+        .children()
+        .filter(child -> child.info().command().orElse("").endsWith("/java"))
+        .toList();
   }
 
   String log() throws IOException {
