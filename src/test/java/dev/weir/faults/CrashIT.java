@@ -25,6 +25,7 @@ import java.util.zip.ZipFile;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
@@ -32,6 +33,10 @@ import org.junit.jupiter.api.io.TempDir;
 /// A change is stored whole or not at all, and for good once it is acknowledged.
 ///
 /// `-Dweir.kills=N` kills changes of every kind in turn, and `-Dweir.seed=N` picks other moments.
+@DisabledIfSystemProperty(
+    named = "weir.control",
+    matches = ".+",
+    disabledReason = "It is of SQLite")
 @EnabledOnOs(value = OS.LINUX, disabledReason = "It needs strace")
 @Timeout(value = 1, unit = TimeUnit.HOURS)
 class CrashIT {

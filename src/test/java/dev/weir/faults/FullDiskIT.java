@@ -9,12 +9,17 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledIfSystemProperty;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /// The disk is a small tmpfs that only [FullDisk]'s process sees. `-Dweir.thorough` tries every
 /// kind of change, at many more levels.
+@DisabledIfSystemProperty(
+    named = "weir.control",
+    matches = ".+",
+    disabledReason = "It is of SQLite")
 @EnabledOnOs(value = OS.LINUX, disabledReason = "It needs a mount namespace")
 class FullDiskIT {
   private static final String MOUNT = "mount -t tmpfs -o size=16m small \"$0\" && exec \"$@\"";
