@@ -106,7 +106,7 @@ class LoadIT {
   private static void hasNotGrown(Footprint first, Footprint later) {
     assertThat(later.heapMegabytes()).isLessThan(first.heapMegabytes() + 64);
     assertThat(later.residentMegabytes()).isLessThan(2 * first.residentMegabytes());
-    assertThat(later.threads()).isLessThan(2 * first.threads());
+    assertThat(later.threads()).as("with idle ones").isLessThan(6L * Crowd.AGENTS);
     assertThat(later.threadsAtWork()).isLessThan(10);
     assertThat(later.descriptors()).isLessThan(first.descriptors() + 64);
     assertThat(later.workers()).as("for two slots, parsing and a spare").isLessThanOrEqualTo(4);
