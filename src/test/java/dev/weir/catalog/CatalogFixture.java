@@ -1,6 +1,5 @@
 package dev.weir.catalog;
 
-
 import com.google.common.collect.Streams;
 import dev.weir.catalog.CatalogSite.Visitor;
 import java.io.IOException;

@@ -172,12 +172,16 @@ class SlowClientsIT {
     serve(NEVER);
     String pair =
         request("ana", PING.length(), PING).replace("Connection: close", "Connection: keep-alive")
-            + request("ana", PING.length(), "").replace("\r\n\r\n", "\r\nExpect: 100-continue\r\n\r\n");
+            + request("ana", PING.length(), "")
+                .replace("\r\n\r\n", "\r\nExpect: 100-continue\r\n\r\n");
     for (int count = 0; count < 250; count++) {
       Socket client = connect();
       client.setSoTimeout(60_000);
       client.getOutputStream().write(pair.getBytes(UTF_8));
-      assertThat(new BufferedReader(new InputStreamReader(client.getInputStream(), UTF_8)).lines().anyMatch(line -> line.endsWith("100 Continue")))
+      assertThat(
+              new BufferedReader(new InputStreamReader(client.getInputStream(), UTF_8))
+                  .lines()
+                  .anyMatch(line -> line.endsWith("100 Continue")))
           .isTrue();
     }
 

@@ -1,6 +1,5 @@
 package dev.weir.datasets.models;
 
-
 import dev.weir.engine.Sql;
 import java.util.regex.Pattern;
 

@@ -1,6 +1,5 @@
 package dev.weir.grids.vector;
 
-
 import dev.weir.engine.Sql;
 import dev.weir.table.Column;
 import dev.weir.table.Value;

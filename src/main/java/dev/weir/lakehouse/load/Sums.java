@@ -1,6 +1,5 @@
 package dev.weir.lakehouse.load;
 
-
 import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.ArrayDeque;

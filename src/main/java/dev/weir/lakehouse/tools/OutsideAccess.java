@@ -1,6 +1,5 @@
 package dev.weir.lakehouse.tools;
 
-
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.weir.access.ShareSecrets;

@@ -1,6 +1,5 @@
 package dev.weir.semantic.draft;
 
-
 import java.nio.file.Path;
 import java.util.Random;
 import java.util.stream.Collectors;
