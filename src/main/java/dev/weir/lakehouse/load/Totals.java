@@ -32,6 +32,9 @@ final class Totals {
   private static final int MOST_NESTED = 6;
   private static final int LINES_NAMED = 8;
 
+  /// A file that has subtotals has another within so many times the rows of its first.
+  private static final int LONGEST_RUN_AFTER_FIRST = 100;
+
   private final List<DecimalMark> marks;
   private final SortedSet<Long> sure = new TreeSet<>();
   private final SortedSet<Long> faint = new TreeSet<>();
@@ -39,6 +42,10 @@ final class Totals {
   private Sums[] columns = {};
   private int faintDigits;
   private long rows;
+
+  /// Above the latest sure total, if nothing but its numbers marked it. Otherwise 0.
+  private long rowsAboveBareSum;
+
   private long latestLine;
   private boolean startsDated;
   private boolean followsTotal;
@@ -143,6 +150,9 @@ final class Totals {
     if (isSure && spansFaint) {
       faint.tailSet(sure.isEmpty() ? 0L : sure.last()).clear();
     }
+    if (isSure) {
+      rowsAboveBareSum = hasWord || hasGap ? 0 : rows;
+    }
     (isSure ? sure : faint).add(row.line());
     faintDigits += digits + (hasGap ? 1 : 0);
     for (Sums column : columns) {
@@ -187,7 +197,12 @@ final class Totals {
 
   /// After the last row.
   private SortedSet<Long> lines() {
-    SortedSet<Long> lines = new TreeSet<>(sure);
+    boolean isChance =
+        sure.size() == 1
+            && faint.isEmpty()
+            && rowsAboveBareSum > 0
+            && rows > LONGEST_RUN_AFTER_FIRST * rowsAboveBareSum;
+    SortedSet<Long> lines = new TreeSet<>(isChance ? Set.of() : sure);
     if (faintDigits >= SURE_DIGITS && sure.size() + faint.size() > 1) {
       lines.addAll(faint);
     }

@@ -165,6 +165,18 @@ class UntidyTextTest {
   }
 
   @Test
+  void oneBareSumAmongTheFirstRowsOfALongFileIsChance() throws Exception {
+    String start = "k,n~a,1201.25~b,310.50~c,44.17~d,1555.92";
+    String rest = "~e,7.5~f,1.25".repeat(300);
+
+    assertThat(read(start + rest, Reading.INFERRED)).hasSize(605);
+    assertThatThrownBy(() -> read(start + "~e,7.5~f,1.25", Reading.INFERRED))
+        .hasMessageContaining("Line 5 looks");
+    assertThatThrownBy(() -> read(start.replace("~d", "~Total") + rest, Reading.INFERRED))
+        .hasMessageContaining("Line 5 looks");
+  }
+
+  @Test
   void aSumThatMayBeChanceIsLoadedAndNamed() throws Exception {
     assertThat(read("k,n~a,10~b,20~c,30", Reading.INFERRED)).hasSize(4);
     assertThat(notes).singleElement().asString().contains("Line 4", "--totals skip");
