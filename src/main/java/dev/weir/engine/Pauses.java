@@ -65,6 +65,11 @@ public final class Pauses {
     notifyAll();
   }
 
+  /// For a call that needs no worker: it stops no chore, but ends the pause before one.
+  public synchronized void postpone() {
+    quietSince = System.nanoTime();
+  }
+
   /// Whether no chore waits or runs.
   public synchronized boolean isDone() {
     return waiting.isEmpty() && !isWorking;

@@ -6,6 +6,7 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.base.Suppliers;
 import dev.weir.access.share.Governance;
+import dev.weir.engine.Pauses;
 import dev.weir.lakehouse.TableName;
 import dev.weir.semantic.duckdb.Shortcuts;
 import dev.weir.semantic.plan.ClockReading;
@@ -65,6 +66,7 @@ final class AnswerCache<A> {
   }
 
   private final Shortcuts shortcuts;
+  private final Pauses pauses;
   private final Supplier<Cache<Key, Entry<A>>> entries =
       Suppliers.memoize(
           () ->
@@ -74,7 +76,8 @@ final class AnswerCache<A> {
                   .weigher((Key key, Entry<A> entry) -> entry.bytes() + key.request().length())
                   .build());
 
-  AnswerCache(Shortcuts shortcuts) {
+  AnswerCache(Shortcuts shortcuts, Pauses pauses) {
+    this.pauses = pauses;
     this.shortcuts = shortcuts;
   }
 
@@ -94,6 +97,7 @@ final class AnswerCache<A> {
         && entry.clock().holdsAt(context.clock())
         && context.tables().areAt(entry.tables())) {
       shortcuts.count(Shortcuts.Kind.CACHE);
+      pauses.postpone();
       return entry.worked();
     }
     Worked<A> worked = work.run();

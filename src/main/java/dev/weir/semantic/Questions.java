@@ -110,8 +110,8 @@ final class Questions {
 
   Questions(
       Models models, Engine engine, DuckDbRunner duckDb, Scratch scratch, InstantSource clock) {
-    answers = new AnswerCache<>(duckDb.shortcuts());
-    valueLists = new AnswerCache<>(duckDb.shortcuts());
+    answers = new AnswerCache<>(duckDb.shortcuts(), engine.pauses());
+    valueLists = new AnswerCache<>(duckDb.shortcuts(), engine.pauses());
     runners = new Runners(engine, duckDb);
 
     this.models = models;
