@@ -1,11 +1,7 @@
 package dev.weir.engine;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.weir.table.Column;
 import dev.weir.table.Value;
-import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Method;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
@@ -86,27 +82,13 @@ final class ChunkReader implements ResultReader {
   private void fetch() throws SQLException {
     while (!hasNext()) {
       if (!results.nextChunk()) {
-        requireComplete();
+        DriverInternals.requireComplete(results);
         return;
       }
       DuckDBDataChunkReader chunk = results.chunk();
       Arrays.setAll(vectors, chunk::vector);
       rowsInChunk = chunk.rowCount();
       row = 0;
-    }
-  }
-
-  /// Rows come while the query still runs. If it then fails, the driver just gives no more, and
-  /// keeps the check for that to itself.
-  private void requireComplete() throws SQLException {
-    try {
-      Method check = DuckDBChunkedResult.class.getDeclaredMethod("checkError");
-      check.setAccessible(true);
-      check.invoke(results);
-    } catch (InvocationTargetException e) {
-      throw new SQLException(requireNonNull(e.getCause()).getMessage(), e);
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError("DuckDB's driver has changed", e);
     }
   }
 }

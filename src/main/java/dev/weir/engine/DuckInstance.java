@@ -18,7 +18,9 @@ import java.util.function.BooleanSupplier;
 import org.duckdb.DuckDBChunkedResult;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBPreparedStatement;
+import org.duckdb.DuckDBResultSetMetaData;
 import org.duckdb.QueryProgress;
+import org.duckdb.StatementReturnType;
 import org.jspecify.annotations.Nullable;
 
 /// One DuckDB instance in a worker, locked to its sandbox's folders and its own spill folder.
@@ -138,8 +140,15 @@ final class DuckInstance {
   private Result runInChunks(Sql sql, Reading reading) throws SQLException, IOException {
     try (DuckDBPreparedStatement statement = connection.prepare(sql.text())) {
       running = statement;
-      List<Column> columns = ResultReader.columnsOf(statement.getMetaData());
-      if (!ChunkReader.canRead(columns)) {
+      if (statement.getParameterMetaData().getParameterCount() > 0) {
+        // Only this way does the error name the placeholders that lack a value.
+        return runOnce(sql, reading);
+      }
+      DuckDBResultSetMetaData metadata =
+          statement.getMetaData().unwrap(DuckDBResultSetMetaData.class);
+      List<Column> columns = ResultReader.columnsOf(metadata);
+      if (metadata.getReturnType() != StatementReturnType.QUERY_RESULT
+          || !ChunkReader.canRead(columns)) {
         return statement.execute() ? read(statement, reading) : NO_ROWS;
       }
       try (DuckDBChunkedResult results = statement.query()) {
@@ -182,10 +191,9 @@ final class DuckInstance {
 
   /// From any thread.
   void cancel() {
-    DuckDBPreparedStatement statement = running;
     try {
-      if (statement != null) {
-        statement.cancel();
+      if (running != null) {
+        DriverInternals.interrupt(connection);
       }
     } catch (SQLException _) {
       // It has just finished.
