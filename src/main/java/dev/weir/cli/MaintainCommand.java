@@ -96,9 +96,9 @@ final class MaintainCommand extends WeirCommand {
     }
     Optional<TableName> only = table.map(TableName::parse);
     List<Custody> chosen = choose(weir, only);
-    List<String> cleared =
+    Unfinished.Cleared cleared =
         isDryRun || only.isPresent() || database.isPresent()
-            ? List.of()
+            ? Unfinished.Cleared.NOTHING
             : new Unfinished(weir.lakehouse()).clear();
     if (!chosen.isEmpty() || Files.exists(weir.workspace().state())) {
       try (TempFolder aside = new TempFolder(Folders.createPrivate(weir.workspace().state()))) {
@@ -111,11 +111,13 @@ final class MaintainCommand extends WeirCommand {
         }
       }
     }
-    print(cleared);
+    print(cleared.remarks());
     List<String> failed =
-        reports.stream()
-            .filter(report -> !report.failures().isEmpty())
-            .map(MaintainCommand::label)
+        Stream.concat(
+                cleared.failed().stream(),
+                reports.stream()
+                    .filter(report -> !report.failures().isEmpty())
+                    .map(MaintainCommand::label))
             .toList();
     if (!failed.isEmpty()) {
       throw Refusal.of(CommonCode.CONFLICT, "Upkeep failed for %s.", String.join(", ", failed))

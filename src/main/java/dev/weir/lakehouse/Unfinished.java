@@ -2,6 +2,7 @@ package dev.weir.lakehouse;
 
 import dev.weir.config.Folders;
 import dev.weir.store.Transaction;
+import dev.weir.tool.Refusal;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -18,6 +19,11 @@ import java.util.stream.Stream;
 public record Unfinished(Lakehouse lakehouse) {
   private static final String MARK = ".new";
 
+  /// What was done or went wrong, and the names of the databases that are still half deleted.
+  public record Cleared(List<String> remarks, List<String> failed) {
+    public static final Cleared NOTHING = new Cleared(List.of(), List.of());
+  }
+
   /// Call it in the transaction that inserts the row, before any file is stored.
   void mark(String databaseId) {
     try {
@@ -33,24 +39,30 @@ public record Unfinished(Lakehouse lakehouse) {
     boolean _ = markOf(databaseId).toFile().delete();
   }
 
-  /// Removes them, and says what it removed.
-  public List<String> clear() throws IOException {
-    List<String> removed = new ArrayList<>();
+  /// Removes them. A database whose storage fails does not stop the others.
+  public Cleared clear() throws IOException {
+    List<String> remarks = new ArrayList<>();
+    List<String> failed = new ArrayList<>();
     for (String id : marked()) {
       // While this is the one writer, no load is between its mark and its commit.
       if (lakehouse.store().write(control -> isAbsent(control, id))) {
         Folders.delete(lakehouse.folder(id));
-        removed.add("Removed the files of a load that did not finish.");
+        remarks.add("Removed the files of a load that did not finish.");
       }
       unmark(id);
     }
     for (DatabaseRow row : lakehouse.store().read(DatabaseRow::all)) {
       if (row.status().equals(DatabaseRow.DELETING)) {
-        new Databases(lakehouse).finishDeleting(row);
-        removed.add("Finished deleting database '%s'.".formatted(row.name()));
+        try {
+          new Databases(lakehouse).finishDeleting(row);
+          remarks.add("Finished deleting database '%s'.".formatted(row.name()));
+        } catch (IOException | UncheckedIOException | Refusal e) {
+          remarks.add("%s: Could not finish deleting it: %s".formatted(row.name(), e.getMessage()));
+          failed.add(row.name());
+        }
       }
     }
-    return removed;
+    return new Cleared(remarks, failed);
   }
 
   private static boolean isAbsent(Transaction control, String databaseId) {
