@@ -433,6 +433,8 @@ def documents():
     item = {"type": "Feature", "id": "a", "properties": {"datetime": "2024-01-01T00:00:00Z", "bands": [{"raster:scale": 2}]}, "assets": {"b": {"href": "moved.tif"}}}
     (DATA / "item_bands.json").write_text(json.dumps(item))
     values("item_bands.json", np.arange(9) * 2)
+    (DATA / "asset_over_item_bands.json").write_text(json.dumps(item | {"assets": {"b": {"href": "moved.tif", "raster:scale": 3}}}))
+    values("asset_over_item_bands.json", np.arange(9) * 3)
     link = {"rel": "next", "href": "item_bands.json", "headers": {"Search-After": "a"}}
     (DATA / "header_pages.json").write_text(json.dumps({"type": "FeatureCollection", "features": [item], "links": [link]}))
     refused("header_pages.json", "headers")

@@ -61,30 +61,31 @@ record Item(Resource holder, JsonNode json) {
     }
   }
 
-  /// The asset's bands, as STAC 1.0 or 1.1 lists them, or one that stands for all.
+  /// The asset's bands, as STAC 1.0 or 1.1 lists them, or one that stands for all. A band inherits
+  /// from its asset, but what an asset says overrides the bands that the item lists for all.
   List<Band> bands(String asset) {
     JsonNode entry = json.path("assets").path(asset);
-    JsonNode listed =
-        entry.has("raster:bands")
-            ? entry.path("raster:bands")
-            : (entry.has("bands") ? entry : json.path("properties")).path("bands");
+    JsonNode own = entry.path(entry.has("raster:bands") ? "raster:bands" : "bands");
+    JsonNode listed = own.isMissingNode() ? json.path("properties").path("bands") : own;
     return (listed.isEmpty() ? Stream.of(entry) : listed.valueStream())
-        .map(
-            band ->
-                new Band(
-                    number(band, entry, "scale").orElse(1.0),
-                    number(band, entry, "offset").orElse(0.0),
-                    number(band, entry, "nodata").filter(value -> !value.isNaN())))
+        .map(band -> own.isMissingNode() ? band(entry, band) : band(band, entry))
         .toList();
   }
 
-  /// A band inherits from its asset, and that from the item.
-  private Optional<Double> number(JsonNode band, JsonNode asset, String name) {
+  private Band band(JsonNode first, JsonNode second) {
+    return new Band(
+        number(first, second, "scale").orElse(1.0),
+        number(first, second, "offset").orElse(0.0),
+        number(first, second, "nodata").filter(value -> !value.isNaN()));
+  }
+
+  /// The item's properties count last.
+  private Optional<Double> number(JsonNode first, JsonNode second, String name) {
     return Stream.of(
-            band.path(name),
-            band.path("raster:" + name),
-            asset.path(name),
-            asset.path("raster:" + name),
+            first.path(name),
+            first.path("raster:" + name),
+            second.path(name),
+            second.path("raster:" + name),
             json.path("properties").path(name.equals("nodata") ? name : "raster:" + name))
         .flatMap(value -> Conventions.number(value).stream())
         .map(Number::doubleValue)
