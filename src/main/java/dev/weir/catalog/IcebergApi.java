@@ -221,7 +221,6 @@ public final class IcebergApi implements Endpoint {
   }
 
   private static void refuse(CatalogError error, HttpServletResponse response) throws IOException {
-
     send(error.status(), error.json(), response);
   }
 

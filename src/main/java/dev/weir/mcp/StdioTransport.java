@@ -82,7 +82,6 @@ public final class StdioTransport {
   }
 
   private void receive(ByteArrayOutputStream line) {
-
     if (line.size() > McpService.MOST_MESSAGE_BYTES) {
       send(Messages.error(null, ErrorCodes.INVALID_REQUEST, McpService.TOO_LARGE));
     } else if (!line.toString(UTF_8).isBlank()) {

@@ -37,7 +37,6 @@ import java.util.stream.IntStream;
 
 /// The chunks of an HDF5 dataset. One that is stored in a single piece is read in slabs.
 final class HdfArray implements StoredArray {
-
   private static final long UNWRITTEN = -1;
 
   private sealed interface Pieces {
