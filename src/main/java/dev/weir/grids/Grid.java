@@ -77,6 +77,11 @@ public record Grid(
               dimensionNames())
           .next("Name them lon and lat, or x and y, or give them CF's axis attribute.");
     }
+    if (axes.get(x.getAsInt()).size() == 0 || axes.get(y.getAsInt()).size() == 0) {
+      throw Refusal.of(
+              CommonCode.UNSUPPORTED, "'%s' has no cells, as its x or y axis is empty.", name)
+          .next("Check that the file was written whole.");
+    }
     return new Plane(
         x.getAsInt(),
         y.getAsInt(),

@@ -9,15 +9,14 @@ import java.util.Optional;
 final class DefaultFill {
   private DefaultFill() {}
 
-  /// Bytes have one too, but the User's Guide tells readers to take it for data.
+  /// Only where no data would have that value. Narrow types are used to their ends, and so is the
+  /// largest unsigned integer.
   static Optional<Number> of(CellType type) {
     return Optional.ofNullable(
             switch (type) {
-              case BOOL, INT8, UINT8 -> null;
-              case INT16 -> "-32767";
-              case UINT16 -> "65535";
+              case BOOL, INT8, UINT8, INT16, UINT16, UINT32 -> null;
               case INT32 -> "-2147483647";
-              case UINT32 -> "4294967295";
+
               case INT64 -> "-9223372036854775806";
               case UINT64 -> "18446744073709551614";
               case FLOAT32, FLOAT64 -> "9.969209968386869e36";

@@ -16,12 +16,13 @@ import java.util.regex.Pattern;
 /// server may answer a guess with 403.
 final class Sidecars {
   static final String TRANSFORM = "geotransform";
+  static final String SYSTEM = "srs";
 
   private static final int LARGEST_NOTES = 64 << 20;
   private static final Pattern NOTE =
       Pattern.compile(
           "<PAMRasterBand"
-              + " band=\"(?<band>\\d{1,5})\"|<(?<role>NoDataValue|Scale|Offset|GeoTransform)\\b[^<>]{0,100}>(?<value>[^<]*)<");
+              + " band=\"(?<band>\\d{1,5})\"|<(?<role>NoDataValue|Scale|Offset|GeoTransform|SRS)\\b[^<>]{0,100}>(?<value>[^<]*)<");
 
   private Sidecars() {}
 
@@ -30,7 +31,7 @@ final class Sidecars {
   }
 
   /// What the `.aux.xml` says, under keys such as `scale0`: a role, then the band from 0.
-  /// [#TRANSFORM] is of no band.
+  /// [#TRANSFORM] and [#SYSTEM] are of no band.
   static Map<String, String> notes(Resource tiff) throws IOException, InterruptedException {
     Map<String, String> notes = new HashMap<>();
     Optional<Resource> file = find(tiff, ".aux.xml");
@@ -42,7 +43,9 @@ final class Sidecars {
           band = Integer.parseInt(note.group("band")) - 1;
         } else {
           String role = note.group("role").toLowerCase(Locale.ROOT);
-          notes.put(role.equals(TRANSFORM) ? role : role + band, note.group("value"));
+          notes.put(
+              role.equals(TRANSFORM) || role.equals(SYSTEM) ? role : role + band,
+              note.group("value"));
         }
       }
     }

@@ -127,7 +127,12 @@ public final class Tiff implements Format {
             ? noted(items.get(Sidecars.TRANSFORM))
             : placement(image, keys);
     boolean isPlaced = !place.equals(Placement.BY_INDEX) && place.obstacle().isEmpty();
-    Georeference georeference = Georeference.declared(isPlaced ? keys.crs() : Optional.empty());
+    Optional<Crs> crs =
+        Optional.ofNullable(items.get(Sidecars.SYSTEM))
+            .filter(text -> !text.isBlank() && items.containsKey(Sidecars.TRANSFORM))
+            .map(text -> Crs.parse(text.replace("&quot;", "\"")))
+            .or(keys::crs);
+    Georeference georeference = Georeference.declared(crs.filter(_ -> isPlaced));
     boolean isDegrees = georeference.crs().filter(Crs::isGeographic).isPresent();
     if (georeference.crs().isEmpty()) {
       warnings.add(Georeference.ownUnitsWarning(file.name()));
