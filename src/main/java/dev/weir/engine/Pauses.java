@@ -65,8 +65,9 @@ public final class Pauses {
     notifyAll();
   }
 
-  /// For a call that needs no worker: it stops no chore, but ends the pause before one.
+  /// For a call that needs no worker: it ends the pause too, but does not wait for the chore to stop.
   public synchronized void postpone() {
+    stopChore();
     quietSince = System.nanoTime();
   }
 
