@@ -65,7 +65,8 @@ public final class Pauses {
     notifyAll();
   }
 
-  /// For a call that needs no worker: it ends the pause too, but does not wait for the chore to stop.
+  /// For a call that needs no worker: it ends the pause too, but does not wait for the chore to
+  /// stop.
   public synchronized void postpone() {
     stopChore();
     quietSince = System.nanoTime();
