@@ -54,7 +54,8 @@ class LimitsPageTest {
               Square degrees of a STAC search = grids.stac.Catalogue#LARGEST_SEARCH
               Features of a layer = grids.vector.Intake#MOST_FEATURES
               A GeoPackage, GeoParquet or remote file of polygons = grids.vector.Vectors#LARGEST_COPY
-              Times that a polygon crosses itself = grids.zonal.Contacts#MOST
+              Times that a polygon crosses itself, beyond once an edge = grids.zonal.Contacts#MOST_CROSSINGS
+              Pairs of edges or rings with overlapping boxes in one step of a repair, beyond four an edge = grids.zonal.Contacts#MOST_PAIRS
               Layers of a zonal statistic, such as times = grids.zonal.Layers#MOST_PLANES
               Rows of a zonal statistic = grids.zonal.Zonal#MOST_ROWS
               Visible corners of a map = scratch.chart.Outlines#MOST_CORNERS

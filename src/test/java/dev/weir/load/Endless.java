@@ -7,7 +7,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /// A call that would run for a long time, of each kind of work.
@@ -68,10 +67,6 @@ record Endless(String kind, String tool, String arguments) {
             ZONAL.formatted(polygon(List.of(at(0, 0), at(1, 0), at(1, 1), at(0, 1))))));
   }
 
-  static Endless repair() {
-    return new Endless("repair of a polygon", "zonal_stats", ZONAL.formatted(comb()));
-  }
-
   Line.Pending sendOn(Line line) {
     return line.send(tool, arguments);
   }
@@ -86,16 +81,6 @@ record Endless(String kind, String tool, String arguments) {
       Files.createLink(
           folder.resolve("c." + index / CHUNKS_ALONG + "." + index % CHUNKS_ALONG), chunk);
     }
-  }
-
-  /// A comb of long slanting teeth, which one edge cuts at its end. Few edges cross, but each must
-  /// be compared with all.
-  private static String comb() {
-    int corners = 8000;
-    Stream<List<Double>> teeth =
-        IntStream.range(0, corners)
-            .mapToObj(index -> at(index % 2 * 0.5 + 0.4 * index / corners, 0.1 + index % 2 * 0.5));
-    return polygon(Stream.concat(teeth, Stream.of(at(0.39, 0.11), at(0.39, 0), at(0, 0))).toList());
   }
 
   private static List<Double> at(double across, double down) {

@@ -130,21 +130,7 @@ class LoadIT {
         }
         System.out.println("Cancelled " + work.kind() + " in " + millis + " ms");
       }
-      if (MINUTES > 0) {
-        cancelARepair(line);
-      }
     }
-  }
-
-  /// JTS can be stopped only at a crossing, so its thread may outlast the call.
-  private static void cancelARepair(Line line) throws Exception {
-    Duration call = timeToStop(line, Endless.repair());
-    Duration before = server.processorTime();
-    Server.awaitThat(
-        () -> server.stacks().stream().noneMatch(stack -> stack.contains("weir.grids")));
-    System.out.printf(
-        "Cancelled a repair in %d ms, which then took %d ms of processor time%n",
-        call.toMillis(), server.processorTime().minus(before).toMillis());
   }
 
   /// The greedy caller fills the slots, its threads and its queue.

@@ -1,5 +1,6 @@
 package dev.weir.grids.zonal;
 
+import java.util.List;
 import org.locationtech.jts.algorithm.CGAlgorithmsDD;
 
 /// Proves a polygon valid in about the time it takes to read, or else leaves the verdict to JTS.
@@ -7,68 +8,116 @@ import org.locationtech.jts.algorithm.CGAlgorithmsDD;
 /// It looks for edges that touch, other than neighbours at their shared vertex, by descending the
 /// rings' trees of boxes. A stretch that keeps going one way along x or y cannot touch itself,
 /// which settles most of a real border unseen. The test of two edges is JTS's robust one.
+///
+/// JTS cannot be stopped while it compares edges, so this also counts the work that it would have.
 final class Contacts {
-  /// Beyond this many rings, comparing each with each loses to JTS's index.
-  private static final int FEW_RINGS = 64;
+  /// Repair takes time and memory for each crossing. This many are allowed beyond one an edge.
+  private static final int MOST_CROSSINGS = 20_000;
 
-  /// Repair takes time and memory for each crossing.
-  static final int MOST = 20_000;
+  /// Pairs of edges, or of rings, whose boxes overlap. JTS compares this many in about a second.
+  private static final int MOST_PAIRS = 2_000_000;
 
+  private static final int FURTHER_PAIRS_AN_EDGE = 4;
   private static final int EVERY_WAY = 0b1111;
 
-  private int count;
+  private final Zone zone;
+  private long crossingsLeft;
+  private long pairsLeft;
+  private boolean isInDoubt;
 
-  private Contacts() {}
+  private Contacts(Zone zone, long mostCrossings, boolean isInDoubt) {
+    this.zone = zone;
+    this.isInDoubt = isInDoubt;
+    crossingsLeft = mostCrossings;
+    pairsLeft = MOST_PAIRS + FURTHER_PAIRS_AN_EDGE * zone.edgeCount();
+  }
 
   /// What can be said of a zone without JTS.
   enum Verdict {
     VALID,
     DOUBTFUL,
-    /// It touches itself more than [#MOST] times.
-    TANGLED
+    INVALID
   }
 
+  /// Throws [BeyondRepair] if the zone is doubtful, and JTS would take long to decide.
   static Verdict judge(Zone zone) throws InterruptedException {
-    Contacts contacts = new Contacts();
-    boolean isPlain = zone.ringCount() <= FEW_RINGS;
-    for (int index = 0; index < zone.ringCount(); index++) {
-      Ring ring = zone.ring(index);
-      isPlain &= ring.edgeCount() >= 3 && ring.hasArea();
-      int _ = contacts.within(ring, 0, 0, ring.edgeCount());
-      for (int earlier = 0; isPlain && earlier < index; earlier++) {
-        Ring other = zone.ring(earlier);
-        contacts.between(ring, 0, 0, ring.edgeCount(), other, 0, 0, other.edgeCount());
-      }
+    Contacts contacts = new Contacts(zone, 0, false);
+    contacts.search();
+    if (contacts.crossingsLeft < 0) {
+      return Verdict.INVALID;
     }
-    if (contacts.count > MOST) {
-      return Verdict.TANGLED;
-    }
-    return isPlain && contacts.count == 0 && isWellNested(zone) ? Verdict.VALID : Verdict.DOUBTFUL;
+    contacts.requireFewPairs();
+    return contacts.isInDoubt ? Verdict.DOUBTFUL : Verdict.VALID;
   }
 
-  /// For rings that do not touch: each hole lies in its own shell and in no more filled area than
-  /// that, and each shell lies in none.
-  private static boolean isWellNested(Zone zone) {
+  /// Throws [BeyondRepair] if JTS would take long over one operation on all these rings.
+  static void requireFew(Zone zone) throws InterruptedException {
+    Contacts contacts = new Contacts(zone, MOST_CROSSINGS + zone.edgeCount(), true);
+    contacts.search();
+    if (contacts.crossingsLeft < 0) {
+      throw new BeyondRepair(
+          "crosses itself too often to repair", "Check the order of its vertices.");
+    }
+    contacts.requireFewPairs();
+  }
+
+  private void requireFewPairs() {
+    if (isCrowded()) {
+      throw new BeyondRepair(
+          "has too many edges side by side to repair",
+          "Repair it first, as with ST_MakeValid, or make a feature of each part.");
+    }
+  }
+
+  private boolean isCrowded() {
+    return isInDoubt && pairsLeft < 0;
+  }
+
+  private boolean isSettled() throws InterruptedException {
+    if (Thread.interrupted()) {
+      throw new InterruptedException();
+    }
+    return crossingsLeft < 0 || isCrowded();
+  }
+
+  private void search() throws InterruptedException {
+    RingIndex rings = new RingIndex(zone);
     int shell = 0;
-    for (int index = 0; index < zone.ringCount(); index++) {
-      Ring ring = zone.ring(index);
-      shell = ring.isHole() ? shell : index;
-      int depth = 0;
-      for (int other = 0; other < zone.ringCount(); other++) {
-        if (other != index && zone.ring(other).surrounds(ring.x(0), ring.y(0))) {
-          depth += zone.ring(other).isHole() ? -1 : 1;
-        } else if (other == shell && ring.isHole()) {
-          return false;
-        }
-      }
-      if (depth != (ring.isHole() ? 1 : 0)) {
-        return false;
-      }
+    for (int index = 0; index < zone.ringCount() && !isSettled(); index++) {
+      shell = zone.ring(index).isHole() ? shell : index;
+      examine(index, shell, rings.near(index));
     }
-    return true;
   }
 
-  /// Counts the contacts among a node's edges. Returns one bit for each of east, west, north and
+  private void examine(int index, int shell, List<Integer> near) throws InterruptedException {
+    Ring ring = zone.ring(index);
+    int _ = within(ring, 0, 0, ring.edgeCount());
+    for (int other : near) {
+      if (other < index) {
+        pairsLeft--;
+        between(ring, 0, 0, ring.edgeCount(), zone.ring(other), 0, 0, zone.ring(other).edgeCount());
+      }
+    }
+    isInDoubt =
+        isInDoubt
+            || ring.edgeCount() < 3
+            || !ring.hasArea()
+            || !isWellNested(ring, zone.ring(shell), near);
+  }
+
+  /// For rings that do not touch: a hole lies in its own shell and in no more filled area than
+  /// that, and a shell lies in none.
+  private boolean isWellNested(Ring ring, Ring shell, List<Integer> near) {
+    int depth = 0;
+    for (int other : near) {
+      if (zone.ring(other).surrounds(ring.x(0), ring.y(0))) {
+        depth += zone.ring(other).isHole() ? -1 : 1;
+      }
+    }
+    return ring.isHole() ? depth == 1 && shell.surrounds(ring.x(0), ring.y(0)) : depth == 0;
+  }
+
+  /// Looks for contacts among a node's edges. Returns one bit for each of east, west, north and
   /// south that all of them head in.
   private int within(Ring ring, int node, int from, int to) throws InterruptedException {
     if (to - from > Ring.LEAF_EDGES) {
@@ -99,11 +148,11 @@ final class Contacts {
   private void between(
       Ring one, int node, int from, int to, Ring other, int otherNode, int otherFrom, int otherTo)
       throws InterruptedException {
-    if (count > MOST
-        || one.west(node) > other.east(otherNode)
+    if (one.west(node) > other.east(otherNode)
         || one.east(node) < other.west(otherNode)
         || one.south(node) > other.north(otherNode)
-        || one.north(node) < other.south(otherNode)) {
+        || one.north(node) < other.south(otherNode)
+        || isSettled()) {
       return;
     }
     if (otherTo - otherFrom > to - from) {
@@ -112,8 +161,6 @@ final class Contacts {
       int middle = Ring.middle(from, to);
       between(one, 2 * node + 1, from, middle, other, otherNode, otherFrom, otherTo);
       between(one, 2 * node + 2, middle, to, other, otherNode, otherFrom, otherTo);
-    } else if (Thread.interrupted()) {
-      throw new InterruptedException();
     } else {
       for (int edge = from; edge < to; edge++) {
         compare(one, edge, other, otherFrom, otherTo);
@@ -132,10 +179,11 @@ final class Contacts {
       boolean areNeighbours = one.equals(other) && (apart == 1 || apart == one.edgeCount() - 1);
       if (!areNeighbours
           && overlaps(west, east, other.x(each), other.x(each + 1))
-          && overlaps(south, north, other.y(each), other.y(each + 1))
-          && straddles(one, edge, other, each)
-          && straddles(other, each, one, edge)) {
-        count++;
+          && overlaps(south, north, other.y(each), other.y(each + 1))) {
+        pairsLeft--;
+        int sides = Math.max(sides(one, edge, other, each), sides(other, each, one, edge));
+        isInDoubt |= sides <= 0;
+        crossingsLeft -= sides < 0 ? 1 : 0;
       }
     }
   }
@@ -144,11 +192,11 @@ final class Contacts {
     return (start >= least || end >= least) && (start <= most || end <= most);
   }
 
-  /// Whether `edge` of `ring` reaches the line through `lineEdge` of `line`.
-  private static boolean straddles(Ring line, int lineEdge, Ring ring, int edge) {
+  /// -1 if `edge` of `ring` crosses the line through `lineEdge` of `line`, 0 if it ends on it, and
+  /// 1 if it stays clear.
+  private static int sides(Ring line, int lineEdge, Ring ring, int edge) {
     return side(line, lineEdge, ring.x(edge), ring.y(edge))
-            * side(line, lineEdge, ring.x(edge + 1), ring.y(edge + 1))
-        <= 0;
+        * side(line, lineEdge, ring.x(edge + 1), ring.y(edge + 1));
   }
 
   private static int side(Ring ring, int edge, double x, double y) {

@@ -1,16 +1,10 @@
 package dev.weir.grids.zonal;
 
-import static java.util.Objects.requireNonNull;
-
-import com.google.common.base.Throwables;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.locationtech.jts.geom.Coordinate;
 import org.locationtech.jts.geom.Envelope;
 import org.locationtech.jts.geom.Geometry;
@@ -24,21 +18,33 @@ import org.locationtech.jts.geom.util.GeometryFixer;
 import org.locationtech.jts.geom.util.PolygonExtracter;
 import org.locationtech.jts.operation.overlayng.OverlayNG;
 import org.locationtech.jts.operation.overlayng.OverlayNGRobust;
+import org.locationtech.jts.operation.union.UnaryUnionOp;
+import org.locationtech.jts.operation.union.UnionStrategy;
 
-/// The rare cases in which a zone goes through JTS.
+/// The rare cases in which a zone goes through JTS. It is given one short step at a time, so that a
+/// cancel takes effect.
 final class Repair {
-  /// Up to here JTS is done within moments.
-  private static final int FEW_EDGES = 500;
-
   /// JTS never looks for an interrupt, but it asks the precision model about each crossing.
   private static final class Watchful extends PrecisionModel {
     private static final long serialVersionUID = 1;
 
     @Override
     public void makePrecise(Coordinate crossing) {
-      if (Thread.currentThread().isInterrupted()) {
+      if (Thread.interrupted()) {
         throw new Abandoned();
       }
+    }
+  }
+
+  private static final class ShortSteps implements UnionStrategy {
+    @Override
+    public Geometry union(Geometry one, Geometry other) {
+      return overlay(one, other, OverlayNG.UNION);
+    }
+
+    @Override
+    public boolean isFloatingPrecision() {
+      return true;
     }
   }
 
@@ -53,60 +59,43 @@ final class Repair {
 
   /// The zone as `GeometryFixer` mends it, or nothing if it is valid as it is.
   static Optional<Zone> ifInvalid(Zone zone) throws InterruptedException {
-    return interruptibly(
-        zone,
-        () -> {
-          Geometry geometry = geometry(zone);
-          return geometry.isValid()
-              ? Optional.empty()
-              : Optional.of(zone(GeometryFixer.fix(geometry)));
-        });
+    Contacts.Verdict verdict = Contacts.judge(zone);
+    if (verdict == Contacts.Verdict.VALID) {
+      return Optional.empty();
+    }
+    Geometry geometry = geometry(zone);
+    if (verdict == Contacts.Verdict.DOUBTFUL && geometry.isValid()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        interruptibly(() -> zone(union(polygons(geometry).stream().map(Repair::fixed).toList()))));
   }
 
   /// For a zone that goes more than once round the globe: the ground it covers, each place once.
   static Zone folded(Zone zone) throws InterruptedException {
-    return interruptibly(zone, () -> zone(folded(geometry(zone))));
+    return interruptibly(() -> zone(folded(geometry(zone))));
   }
 
   /// Folds each ring by itself, since a hole may lie a turn away from its shell.
   static Zone foldedRings(List<Ring> rings) throws InterruptedException {
-    return interruptibly(new Zone(rings), () -> foldEach(rings));
+    return interruptibly(() -> foldEach(rings));
   }
 
-  /// Work on a large zone gets a thread of its own, so that a cancelled call need not wait until
-  /// JTS comes to its next crossing.
-  private static <T> T interruptibly(Zone zone, Supplier<T> work) throws InterruptedException {
-    FutureTask<T> task = new FutureTask<>(work::get);
-    if (IntStream.range(0, zone.ringCount()).map(index -> zone.ring(index).edgeCount()).sum()
-        > FEW_EDGES) {
-      Thread.ofPlatform().name("repair").daemon().start(task);
-    } else {
-      task.run();
-    }
+  private static <T> T interruptibly(Supplier<T> work) throws InterruptedException {
     try {
-      return task.get();
-    } catch (ExecutionException e) {
-      Throwable cause = requireNonNull(e.getCause());
-      if (cause instanceof Abandoned && Thread.interrupted()) {
-        throw new InterruptedException();
-      }
-      Throwables.throwIfUnchecked(cause);
-      throw new IllegalStateException(cause);
-    } finally {
-      task.cancel(true);
+      return work.get();
+    } catch (Abandoned _) {
+      throw new InterruptedException();
     }
   }
 
   private static Zone foldEach(List<Ring> rings) {
     List<Geometry> parts = new ArrayList<>();
     for (Ring ring : rings) {
-      Geometry area = folded(GeometryFixer.fix(FACTORY.createPolygon(ring(ring))));
-      parts.add(
-          ring.isHole()
-              ? OverlayNGRobust.overlay(parts.removeLast(), area, OverlayNG.DIFFERENCE)
-              : area);
+      Geometry area = folded(fixed(FACTORY.createPolygon(ring(ring))));
+      parts.add(ring.isHole() ? overlay(parts.removeLast(), area, OverlayNG.DIFFERENCE) : area);
     }
-    return zone(OverlayNGRobust.union(parts, FACTORY));
+    return zone(union(parts));
   }
 
   private static Geometry folded(Geometry geometry) {
@@ -117,9 +106,37 @@ final class Repair {
     for (int turn = -2; turn <= 2; turn++) {
       Geometry shifted =
           AffineTransformation.translationInstance(turn * Lattice.TURN, 0).transform(geometry);
-      pieces.addAll(polygons(OverlayNGRobust.overlay(shifted, globe, OverlayNG.INTERSECTION)));
+      pieces.addAll(polygons(overlay(shifted, globe, OverlayNG.INTERSECTION)));
     }
-    return OverlayNGRobust.union(pieces, FACTORY);
+    return union(pieces);
+  }
+
+  private static Geometry fixed(Geometry polygon) {
+    requireShortStep(polygon);
+    return GeometryFixer.fix(polygon);
+  }
+
+  private static Geometry overlay(Geometry one, Geometry other, int operation) {
+    requireShortStep(FACTORY.createGeometryCollection(new Geometry[] {one, other}));
+    return OverlayNGRobust.overlay(one, other, operation);
+  }
+
+  /// Of valid areas, two at a time. Most edges of parts that overlap are soon dropped.
+  private static Geometry union(List<Geometry> parts) {
+    if (parts.size() == 1) {
+      return parts.getFirst();
+    }
+    UnaryUnionOp union = new UnaryUnionOp(parts, FACTORY);
+    union.setUnionFunction(new ShortSteps());
+    return union.union();
+  }
+
+  private static void requireShortStep(Geometry input) {
+    try {
+      Contacts.requireFew(zone(input));
+    } catch (InterruptedException _) {
+      throw new Abandoned();
+    }
   }
 
   private static Geometry geometry(Zone zone) {

@@ -2,9 +2,7 @@ package dev.weir.grids.zonal;
 
 import org.locationtech.jts.algorithm.RayCrossingCounter;
 import org.locationtech.jts.geom.Coordinate;
-import org.locationtech.jts.geom.CoordinateSequence;
 import org.locationtech.jts.geom.Location;
-import org.locationtech.jts.geom.impl.PackedCoordinateSequence;
 
 /// A closed line, with a binary tree of boxes over its edges.
 ///
@@ -117,14 +115,23 @@ final class Ring {
 
   /// Whether the ring surrounds a point that is not on it.
   boolean surrounds(double x, double y) {
-    if (x < west(0) || x > east(0) || y < south(0) || y > north(0)) {
-      return false;
-    }
-    return RayCrossingCounter.locatePointInRing(new Coordinate(x, y), sequence())
-        == Location.INTERIOR;
+    RayCrossingCounter ray = new RayCrossingCounter(new Coordinate(x, y));
+    cast(ray, x, y, 0, 0, edgeCount());
+    return ray.getLocation() == Location.INTERIOR;
   }
 
-  CoordinateSequence sequence() {
-    return new PackedCoordinateSequence.Double(xy, 2, 0);
+  /// The ray runs east from the point.
+  private void cast(RayCrossingCounter ray, double x, double y, int node, int from, int to) {
+    if (x > east(node) || y < south(node) || y > north(node)) {
+      return;
+    }
+    if (to - from > LEAF_EDGES) {
+      cast(ray, x, y, 2 * node + 1, from, middle(from, to));
+      cast(ray, x, y, 2 * node + 2, middle(from, to), to);
+      return;
+    }
+    for (int edge = from; edge < to; edge++) {
+      ray.countSegment(new Coordinate(x(edge), y(edge)), new Coordinate(x(edge + 1), y(edge + 1)));
+    }
   }
 }

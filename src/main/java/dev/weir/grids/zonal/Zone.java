@@ -34,6 +34,14 @@ final class Zone {
     return rings.length;
   }
 
+  long edgeCount() {
+    long count = 0;
+    for (Ring ring : rings) {
+      count += ring.edgeCount();
+    }
+    return count;
+  }
+
   Ring ring(int index) {
     return rings[index];
   }

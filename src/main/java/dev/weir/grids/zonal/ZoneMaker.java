@@ -8,7 +8,6 @@ import dev.weir.tool.Refusal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 import org.locationtech.jts.geom.TopologyException;
 
@@ -69,25 +68,15 @@ final class ZoneMaker implements WkbPolygons.Rings {
           : zone;
     } catch (TopologyException _) {
       throw unusable("cannot be repaired").next("Redraw or simplify it.");
+    } catch (BeyondRepair e) {
+      throw unusable(e.reason).next("%s", e.advice);
     }
   }
 
   private Zone valid(Zone zone) throws InterruptedException {
-    return switch (Contacts.judge(zone)) {
-      case VALID -> zone;
-      case DOUBTFUL -> {
-        Optional<Zone> repaired = Repair.ifInvalid(zone);
-        finding = repaired.isPresent() ? Finding.REPAIRED : finding;
-        yield repaired.orElse(zone);
-      }
-      case TANGLED ->
-          throw unusable(
-                  String.format(
-                      Locale.ROOT,
-                      "crosses itself more than %,d times, too often to repair",
-                      Contacts.MOST))
-              .next("Check the order of its vertices.");
-    };
+    Optional<Zone> repaired = Repair.ifInvalid(zone);
+    finding = repaired.isPresent() ? Finding.REPAIRED : finding;
+    return repaired.orElse(zone);
   }
 
   @Override

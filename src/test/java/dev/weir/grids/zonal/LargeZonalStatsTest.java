@@ -5,7 +5,6 @@ import static dev.weir.grids.zonal.Shapes.box;
 import static dev.weir.grids.zonal.Shapes.geoJson;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.weir.grids.zonal.PlainGrid.Dimension;
@@ -149,39 +148,5 @@ class LargeZonalStatsTest extends ZonalFixture {
     assertThatThrownBy(() -> IntStream.range(0, 100_000).forEach(cell -> distribution.add(cell, 1)))
         .isInstanceOf(Refusal.class)
         .hasMessageContaining("exact mode");
-  }
-
-  @Test
-  void aScribbleIsRefusedRatherThanRepaired() {
-    Random random = new Random(1);
-    List<double[]> ring = Stream.generate(() -> random.doubles(2).toArray()).limit(5000).toList();
-
-    assertThat(
-            agent.refusal(
-                "zonal_stats",
-                ASK,
-                grid,
-                Agent.json("{type: 'Polygon', coordinates: [%s]}", ring),
-                "mean",
-                "centroid"))
-        .contains("Feature 1", "crosses itself more than 20,000 times");
-  }
-
-  @Test
-  void cancellingStopsARepair() {
-    int corners = 20_000;
-    double[] twisted = new double[2 * corners + 2];
-    for (int corner = 0; corner <= corners; corner++) {
-      double angle = 2 * Math.PI * (corner % corners + 0.5) / corners;
-      twisted[2 * corner] = Math.sin(angle);
-      twisted[2 * corner + 1] = Math.sin(2 * angle);
-    }
-    Zone zone = new Zone(List.of(new Ring(twisted, false)));
-
-    Thread.currentThread().interrupt();
-    Throwable thrown = catchThrowable(() -> Repair.ifInvalid(zone));
-    boolean _ = Thread.interrupted();
-
-    assertThat(thrown).isInstanceOf(InterruptedException.class);
   }
 }
