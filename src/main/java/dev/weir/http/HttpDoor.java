@@ -28,6 +28,7 @@ import org.eclipse.jetty.ee11.servlet.ServletContextHandler;
 import org.eclipse.jetty.http.UriCompliance;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.NetworkConnectionLimit;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.server.handler.GracefulHandler;
@@ -109,7 +110,10 @@ public final class HttpDoor implements AutoCloseable {
         .getRegistration()
         .setMultipartConfig(new MultipartConfigElement("", formBytes, formBytes, formBytes));
     running.setHandler(new SlowBodies(context, patience));
-    server.setHandler(running);
+    SlowHeaders slowHeaders = new SlowHeaders(running, patience);
+    server.setHandler(slowHeaders);
+    connector().addEventListener(slowHeaders);
+    server.addBean(new NetworkConnectionLimit(settings.get(HttpSettings.CONNECTIONS), server));
     drain = settings.get(HttpSettings.DRAIN);
     server.setErrorHandler(new PlainErrors());
     LifeCycle.start(server);
@@ -181,7 +185,11 @@ public final class HttpDoor implements AutoCloseable {
 
   /// The port on which it listens, which a public URL may hide.
   public int port() {
-    return ((ServerConnector) server.getConnectors()[0]).getLocalPort();
+    return connector().getLocalPort();
+  }
+
+  private ServerConnector connector() {
+    return (ServerConnector) server.getConnectors()[0];
   }
 
   /// Whether only this machine can connect.

@@ -52,13 +52,22 @@ public final class HttpSettings {
   static final Setting<Duration> CLIENT_TIMEOUT =
       Setting.seconds(
           "client_timeout_seconds",
-          "How long a client may take to send a body, leave a reply unread, or idle.",
+          "How long a client may take to send headers or a body, leave a reply unread, or idle.",
           30);
+
+  static final Setting<Integer> CONNECTIONS =
+      Setting.integer(
+          "client_connections",
+          "How many connections 'weir serve' keeps open. Further clients wait for one to end.",
+          10_000,
+          1,
+          1_000_000);
 
   public static final List<Setting<?>> ALL =
       List.of(
           DRAIN,
           CLIENT_TIMEOUT,
+          CONNECTIONS,
           HOST,
           PORT,
           PUBLIC_URL,

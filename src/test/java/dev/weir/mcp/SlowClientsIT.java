@@ -31,6 +31,7 @@ import java.nio.channels.Pipe;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -100,13 +101,46 @@ class SlowClientsIT {
     assertThat(reply.toString(UTF_8)).startsWith("HTTP/1.1 408").contains("did not arrive");
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void headersThatTrickleLoseTheirConnection(boolean followsARequest) throws Exception {
+    serve(2);
+    Socket client = connect();
+    if (followsARequest) {
+      client.getOutputStream().write(pingThatKeepsAlive().getBytes(UTF_8));
+      assertThat(status(client)).isEqualTo(200);
+    }
+
+    client.getOutputStream().write("GET /health HTTP/1.1\r\nEndless: ".getBytes(UTF_8));
+
+    trickleUntilClosed(client);
+  }
+
+  @Test
+  void connectionsPastTheLimitWaitForOneToEnd() throws Exception {
+    serve(Map.of("client_connections", "2", "client_timeout_seconds", "" + NEVER));
+    Socket first = post("ana", HOLD);
+    Socket _ = post("ana", HOLD);
+    started.acquire(2);
+
+    Socket third = post("ben", PING);
+    third.setSoTimeout(500);
+    assertThatThrownBy(() -> status(third)).isInstanceOf(SocketTimeoutException.class);
+
+    first.close();
+    third.setSoTimeout(60_000);
+    assertThat(status(third)).isEqualTo(200);
+  }
+
   @Test
   void anIdleConnectionIsClosedButNotOneWhoseCallRuns() throws Exception {
     serve(2);
     Socket waiting = post("ana", HOLD);
     started.acquire();
 
-    assertThat(connect().getInputStream().read()).isEqualTo(-1);
+    for (int idle = 0; idle < 3; idle++) {
+      assertThat(connect().getInputStream().read()).isEqualTo(-1);
+    }
     finish.countDown();
 
     assertThat(new String(waiting.getInputStream().readAllBytes(), UTF_8)).contains("finished");
@@ -134,13 +168,7 @@ class SlowClientsIT {
     Socket deaf = post("ana", call("fill", "{megabytes: 32}"));
     assertThat(status(deaf)).isEqualTo(200);
 
-    // A write to a connection that the server has closed brings a reset, which fails the next.
-    await()
-        .atMost(Duration.ofMinutes(2))
-        .untilAsserted(
-            () ->
-                assertThatThrownBy(() -> deaf.getOutputStream().write(' '))
-                    .isInstanceOf(IOException.class));
+    trickleUntilClosed(deaf);
   }
 
   @Test
@@ -171,7 +199,7 @@ class SlowClientsIT {
   void requestsThatFollowOthersOnTheirConnectionsShutNobodyOut() throws Exception {
     serve(NEVER);
     String pair =
-        request("ana", PING.length(), PING).replace("Connection: close", "Connection: keep-alive")
+        pingThatKeepsAlive()
             + request("ana", PING.length(), "")
                 .replace("\r\n\r\n", "\r\nExpect: 100-continue\r\n\r\n");
     for (int count = 0; count < 250; count++) {
@@ -270,10 +298,13 @@ class SlowClientsIT {
   }
 
   private void serve(int clientTimeout) {
-    TestWeir weir =
-        keep(
-            new TestWeir(
-                folder, Map.of("port", "0", "client_timeout_seconds", "" + clientTimeout)));
+    serve(Map.of("client_timeout_seconds", "" + clientTimeout));
+  }
+
+  private void serve(Map<String, String> settings) {
+    Map<String, String> onAnyPort = new HashMap<>(settings);
+    onAnyPort.put("port", "0");
+    TestWeir weir = keep(new TestWeir(folder, onAnyPort));
     port =
         keep(new HttpDoor(
                 weir.weir().settings(),
@@ -331,6 +362,21 @@ class SlowClientsIT {
   private static String request(String user, int declaredLength, String sent) {
     return "POST /mcp HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: Bearer %s\r\nConnection: close\r\nContent-Type: application/json\r\nContent-Length: %d\r\n\r\n%s"
         .formatted(user, declaredLength, sent);
+  }
+
+  private static String pingThatKeepsAlive() {
+    return request("ana", PING.length(), PING)
+        .replace("Connection: close", "Connection: keep-alive");
+  }
+
+  /// A write to a connection that the server has closed brings a reset, which fails the next.
+  private static void trickleUntilClosed(Socket client) {
+    await()
+        .atMost(Duration.ofMinutes(2))
+        .untilAsserted(
+            () ->
+                assertThatThrownBy(() -> client.getOutputStream().write('x'))
+                    .isInstanceOf(IOException.class));
   }
 
   private static int status(Socket socket) throws IOException {
