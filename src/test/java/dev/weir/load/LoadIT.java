@@ -32,6 +32,7 @@ import tools.jackson.databind.JsonNode;
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class LoadIT {
   private static final int MINUTES = Integer.getInteger("load.minutes", 0);
+  private static final int MINUTES_A_ROUND = 5;
   private static final int FEWEST_CALLS = 300;
   private static final int SCRATCH_TABLES = 64;
 
@@ -57,7 +58,12 @@ class LoadIT {
     Crowd crowd = new Crowd(organisation, server, Long.getLong("load.seed", 1));
 
     Footprint warm = run(crowd, Duration.ZERO);
-    Footprint last = run(crowd, Duration.ofMinutes(MINUTES));
+    Footprint last;
+    int minutesLeft = MINUTES;
+    do {
+      last = run(crowd, Duration.ofMinutes(Math.min(minutesLeft, MINUTES_A_ROUND)));
+      minutesLeft -= MINUTES_A_ROUND;
+    } while (minutesLeft > 0);
 
     System.out.print(server.log());
     assertThat(server.log()).doesNotContain("ERROR");
