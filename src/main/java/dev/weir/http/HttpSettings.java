@@ -52,7 +52,7 @@ public final class HttpSettings {
   static final Setting<Duration> CLIENT_TIMEOUT =
       Setting.seconds(
           "client_timeout_seconds",
-          "How long a client may take to send headers or a body, leave a reply unread, or idle.",
+          "How long a client may take to send a body, leave a reply unread, or idle.",
           30);
 
   static final Setting<Integer> CONNECTIONS =

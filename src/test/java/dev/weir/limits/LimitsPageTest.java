@@ -54,8 +54,10 @@ class LimitsPageTest {
               Square degrees of a STAC search = grids.stac.Catalogue#LARGEST_SEARCH
               Features of a layer = grids.vector.Intake#MOST_FEATURES
               A GeoPackage, GeoParquet or remote file of polygons = grids.vector.Vectors#LARGEST_COPY
-              Times that a polygon crosses itself, beyond once an edge = grids.zonal.Contacts#MOST_CROSSINGS
-              Pairs of edges or rings with overlapping boxes in one step of a repair, beyond four an edge = grids.zonal.Contacts#MOST_PAIRS
+              Times that one part of a polygon crosses itself = grids.zonal.Repair#MOST_CROSSINGS_OF_A_PART
+              Times that parts cross, in one step of uniting them = grids.zonal.Repair#MOST_CROSSINGS_BETWEEN_PARTS
+              Pairs of edges or rings with overlapping boxes, in a polygon that touches itself = grids.zonal.Contacts#MOST_PAIRS_TO_CHECK
+              Such pairs in one step of a repair = grids.zonal.Contacts#MOST_PAIRS_TO_REPAIR
               Layers of a zonal statistic, such as times = grids.zonal.Layers#MOST_PLANES
               Rows of a zonal statistic = grids.zonal.Zonal#MOST_ROWS
               Visible corners of a map = scratch.chart.Outlines#MOST_CORNERS

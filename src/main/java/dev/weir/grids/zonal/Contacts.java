@@ -11,52 +11,63 @@ import org.locationtech.jts.algorithm.CGAlgorithmsDD;
 ///
 /// JTS cannot be stopped while it compares edges, so this also counts the work that it would have.
 final class Contacts {
-  /// Repair takes time and memory for each crossing. This many are allowed beyond one an edge.
-  private static final int MOST_CROSSINGS = 20_000;
+  /// Pairs of edges, or of rings, whose boxes overlap. JTS gets through these in about a second.
+  private static final int MOST_PAIRS_TO_CHECK = 20_000_000;
 
-  /// Pairs of edges, or of rings, whose boxes overlap. JTS compares this many in about a second.
-  private static final int MOST_PAIRS = 2_000_000;
-
+  private static final int MOST_PAIRS_TO_REPAIR = 4_000_000;
   private static final int FURTHER_PAIRS_AN_EDGE = 4;
+
+  /// To place a hole, JTS's check reads all of each ring around it.
+  private static final long MOST_EDGES_AROUND_HOLES = 200_000_000;
+
   private static final int EVERY_WAY = 0b1111;
 
   private final Zone zone;
   private long crossingsLeft;
   private long pairsLeft;
+  private long edgesAroundHoles;
   private boolean isInDoubt;
 
-  private Contacts(Zone zone, long mostCrossings, boolean isInDoubt) {
+  private Contacts(Zone zone, long mostCrossings, int mostPairs, boolean isInDoubt) {
     this.zone = zone;
     this.isInDoubt = isInDoubt;
     crossingsLeft = mostCrossings;
-    pairsLeft = MOST_PAIRS + FURTHER_PAIRS_AN_EDGE * zone.edgeCount();
+    pairsLeft = mostPairs + FURTHER_PAIRS_AN_EDGE * zone.edgeCount();
   }
 
   /// What can be said of a zone without JTS.
   enum Verdict {
     VALID,
     DOUBTFUL,
+    /// Doubtful, and quicker for JTS to repair than to check.
+    RIDDLED,
     INVALID
   }
 
   /// Throws [BeyondRepair] if the zone is doubtful, and JTS would take long to decide.
   static Verdict judge(Zone zone) throws InterruptedException {
-    Contacts contacts = new Contacts(zone, 0, false);
+    Contacts contacts = new Contacts(zone, 0, MOST_PAIRS_TO_CHECK, false);
     contacts.search();
     if (contacts.crossingsLeft < 0) {
       return Verdict.INVALID;
     }
+    if (!contacts.isInDoubt) {
+      return Verdict.VALID;
+    }
     contacts.requireFewPairs();
-    return contacts.isInDoubt ? Verdict.DOUBTFUL : Verdict.VALID;
+    return contacts.edgesAroundHoles > MOST_EDGES_AROUND_HOLES ? Verdict.RIDDLED : Verdict.DOUBTFUL;
   }
 
-  /// Throws [BeyondRepair] if JTS would take long over one operation on all these rings.
-  static void requireFew(Zone zone) throws InterruptedException {
-    Contacts contacts = new Contacts(zone, MOST_CROSSINGS + zone.edgeCount(), true);
+  /// Throws [BeyondRepair] if JTS would take long over one operation on all these rings. They may
+  /// cross `mostCrossings` times, and once more for each edge.
+  static void requireFew(Zone zone, int mostCrossings) throws InterruptedException {
+    Contacts contacts =
+        new Contacts(zone, mostCrossings + zone.edgeCount(), MOST_PAIRS_TO_REPAIR, true);
     contacts.search();
     if (contacts.crossingsLeft < 0) {
       throw new BeyondRepair(
-          "crosses itself too often to repair", "Check the order of its vertices.");
+          "crosses itself too often to repair",
+          "Check the order of its vertices, or make a feature of each part.");
     }
     contacts.requireFewPairs();
   }
@@ -64,8 +75,8 @@ final class Contacts {
   private void requireFewPairs() {
     if (isCrowded()) {
       throw new BeyondRepair(
-          "has too many edges side by side to repair",
-          "Repair it first, as with ST_MakeValid, or make a feature of each part.");
+          "touches itself, and has too many edges side by side to check or repair",
+          "Make a feature of each part, or simplify it.");
     }
   }
 
@@ -93,6 +104,7 @@ final class Contacts {
     Ring ring = zone.ring(index);
     int _ = within(ring, 0, 0, ring.edgeCount());
     for (int other : near) {
+      edgesAroundHoles += ring.isHole() ? zone.ring(other).edgeCount() : 0;
       if (other < index) {
         pairsLeft--;
         between(ring, 0, 0, ring.edgeCount(), zone.ring(other), 0, 0, zone.ring(other).edgeCount());

@@ -3,7 +3,6 @@ package dev.weir.grids.zonal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Supplier;
 import org.locationtech.jts.geom.Coordinate;
 import org.locationtech.jts.geom.Envelope;
@@ -24,6 +23,12 @@ import org.locationtech.jts.operation.union.UnionStrategy;
 /// The rare cases in which a zone goes through JTS. It is given one short step at a time, so that a
 /// cancel takes effect.
 final class Repair {
+  /// Each crossing takes time and memory: most where a ring crosses itself.
+  private static final int MOST_CROSSINGS_OF_A_PART = 20_000;
+
+  private static final int MOST_CROSSINGS_BETWEEN_PARTS = 100_000;
+  private static final double SAME_AREA = 1e-12;
+
   /// JTS never looks for an interrupt, but it asks the precision model about each crossing.
   private static final class Watchful extends PrecisionModel {
     private static final long serialVersionUID = 1;
@@ -57,18 +62,25 @@ final class Repair {
 
   private Repair() {}
 
-  /// The zone as `GeometryFixer` mends it, or nothing if it is valid as it is.
-  static Optional<Zone> ifInvalid(Zone zone) throws InterruptedException {
+  /// A valid zone, and whether it took a repair.
+  record Checked(Zone zone, boolean isRepaired) {}
+
+  /// The zone as it is if it is valid, or else as `GeometryFixer` mends it.
+  static Checked check(Zone zone) throws InterruptedException {
     Contacts.Verdict verdict = Contacts.judge(zone);
     if (verdict == Contacts.Verdict.VALID) {
-      return Optional.empty();
+      return new Checked(zone, false);
     }
     Geometry geometry = geometry(zone);
     if (verdict == Contacts.Verdict.DOUBTFUL && geometry.isValid()) {
-      return Optional.empty();
+      return new Checked(zone, false);
     }
-    return Optional.of(
-        interruptibly(() -> zone(union(polygons(geometry).stream().map(Repair::fixed).toList()))));
+    Geometry mended =
+        interruptibly(() -> union(polygons(geometry).stream().map(Repair::fixed).toList()));
+    boolean seemsToHaveBeenValid =
+        verdict == Contacts.Verdict.RIDDLED
+            && Math.abs(mended.getArea() - geometry.getArea()) <= SAME_AREA * mended.getArea();
+    return new Checked(zone(mended), !seemsToHaveBeenValid);
   }
 
   /// For a zone that goes more than once round the globe: the ground it covers, each place once.
@@ -112,12 +124,14 @@ final class Repair {
   }
 
   private static Geometry fixed(Geometry polygon) {
-    requireShortStep(polygon);
+    requireShortStep(polygon, MOST_CROSSINGS_OF_A_PART);
     return GeometryFixer.fix(polygon);
   }
 
   private static Geometry overlay(Geometry one, Geometry other, int operation) {
-    requireShortStep(FACTORY.createGeometryCollection(new Geometry[] {one, other}));
+    requireShortStep(
+        FACTORY.createGeometryCollection(new Geometry[] {one, other}),
+        MOST_CROSSINGS_BETWEEN_PARTS);
     return OverlayNGRobust.overlay(one, other, operation);
   }
 
@@ -131,9 +145,9 @@ final class Repair {
     return union.union();
   }
 
-  private static void requireShortStep(Geometry input) {
+  private static void requireShortStep(Geometry input, int mostCrossings) {
     try {
-      Contacts.requireFew(zone(input));
+      Contacts.requireFew(zone(input), mostCrossings);
     } catch (InterruptedException _) {
       throw new Abandoned();
     }

@@ -74,9 +74,9 @@ final class ZoneMaker implements WkbPolygons.Rings {
   }
 
   private Zone valid(Zone zone) throws InterruptedException {
-    Optional<Zone> repaired = Repair.ifInvalid(zone);
-    finding = repaired.isPresent() ? Finding.REPAIRED : finding;
-    return repaired.orElse(zone);
+    Repair.Checked checked = Repair.check(zone);
+    finding = checked.isRepaired() ? Finding.REPAIRED : finding;
+    return checked.zone();
   }
 
   @Override

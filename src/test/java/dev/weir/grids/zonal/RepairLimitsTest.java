@@ -7,15 +7,19 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.within;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.locationtech.jts.geom.Coordinate;
 import org.locationtech.jts.geom.Geometry;
 import org.locationtech.jts.geom.GeometryFactory;
+import org.locationtech.jts.geom.impl.PackedCoordinateSequence;
 import org.locationtech.jts.geom.util.AffineTransformation;
 
 /// JTS cannot be stopped while it compares edges, so it gets no polygon that would keep it long.
@@ -51,25 +55,44 @@ class RepairLimitsTest extends ZonalFixture {
   void partsThatEachCrossManyOthersAreRefused() {
     Geometry lattice =
         parts(
-            600,
+            1200,
             index -> {
-              double at = index / 600.0;
-              return index % 2 == 0 ? box(at, -1, at + 0.001, 2) : box(-1, at, 2, at + 0.001);
+              double at = index / 1200.0;
+              return index % 2 == 0 ? box(at, -1, at + 0.0005, 2) : box(-1, at, 2, at + 0.0005);
             });
 
     assertThat(refusal(grid, geoJson(lattice))).contains(TANGLED);
   }
 
   @Test
-  void manyLongEdgesSideBySideAreRefusedOnlyIfTheyNeedRepair() {
-    Geometry strips =
-        AffineTransformation.shearInstance(1, 0)
-            .transform(parts(1500, index -> box(index / 3000.0, 0, (index + 0.5) / 3000, 1)));
-    Geometry spoilt =
-        parts(1501, index -> index < 1500 ? strips.getGeometryN(index) : box(0, 0, 0.1, 0.01));
+  void manyLongEdgesSideBySideAreRefusedOnlyIfTheyTakeLong() {
+    Geometry[] touching = {box(3, 1, 3.5, 1.5), box(3.5, 1.5, 4, 2)};
 
-    assertThat(area(strips)).isCloseTo(0.25, within(1e-9));
-    assertThat(refusal(grid, geoJson(spoilt))).contains(CROWDED);
+    assertThat(area(strips(3000))).isCloseTo(0.25, within(1e-9));
+    assertThat(area(strips(800, touching))).isCloseTo(0.75, within(1e-9));
+    assertThat(refusal(grid, geoJson(strips(3000, touching)))).contains(CROWDED);
+    assertThat(refusal(grid, geoJson(strips(1500, box(0, 0, 0.1, 0.01))))).contains(CROWDED);
+  }
+
+  /// A country with many lakes, of which two touch, or the last is a second copy of the first.
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aLongShellWithManyHolesIsRepairedRatherThanChecked(boolean overlaps) throws Exception {
+    Geometry shell = Shapes.parse("POINT (0 0)").buffer(200, 25_000);
+    List<Ring> rings = new ArrayList<>(List.of(ring(shell, false)));
+    for (int lake = 0; lake < 2500; lake++) {
+      int x = lake % 50 * 2;
+      int y = lake / 50 * 2;
+      rings.add(ring(box(x, y, x + 1, y + 1), true));
+    }
+    rings.add(ring(overlaps ? box(0, 0, 1, 1) : box(-1, -1, 0, 0), true));
+    Zone zone = new Zone(rings);
+
+    Repair.Checked checked = Repair.check(zone);
+
+    assertThat(Contacts.judge(zone)).isEqualTo(Contacts.Verdict.RIDDLED);
+    assertThat(checked.isRepaired()).isEqualTo(overlaps);
+    assertThat(checked.zone().ringCount()).isEqualTo(overlaps ? 2501 : 2502);
   }
 
   /// As when buffers are collected into one feature. These cross a million times.
@@ -119,6 +142,23 @@ class RepairLimitsTest extends ZonalFixture {
 
   private static Geometry parts(int count, IntFunction<Geometry> part) {
     return FACTORY.buildGeometry(IntStream.range(0, count).mapToObj(part).toList());
+  }
+
+  /// Slanting strips that cover a quarter of a cell, and further parts.
+  private static Geometry strips(int count, Geometry... others) {
+    AffineTransformation slant = AffineTransformation.shearInstance(1, 0);
+    return parts(
+        count + others.length,
+        index ->
+            index < count
+                ? slant.transform(box(index / (2.0 * count), 0, (index + 0.5) / (2 * count), 1))
+                : others[index - count]);
+  }
+
+  private static Ring ring(Geometry outline, boolean isHole) {
+    return new Ring(
+        new PackedCoordinateSequence.Double(outline.getCoordinates(), 2, 0).getRawCoordinates(),
+        isHole);
   }
 
   private static Geometry scribble() {
