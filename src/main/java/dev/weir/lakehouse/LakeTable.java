@@ -2,6 +2,7 @@ package dev.weir.lakehouse;
 
 import com.google.common.primitives.Longs;
 import dev.weir.engine.Sql;
+import dev.weir.lakehouse.scan.LastCommit;
 import dev.weir.lakehouse.scan.ScanSize;
 import dev.weir.lakehouse.scan.Scanner;
 import dev.weir.lakehouse.scan.TableState;
@@ -66,6 +67,10 @@ public final class LakeTable {
   /// Differs whenever the rows or the schema could. It holds a path, so it is not for callers.
   public String version() {
     return state.version();
+  }
+
+  public LastCommit lastCommit() {
+    return state.lastCommit();
   }
 
   /// The table as of one of its snapshots, with the schema it had then.

@@ -22,7 +22,9 @@ import org.slf4j.LoggerFactory;
 /// full, the least recently used go first.
 final class Holdings {
   private static final Logger LOG = LoggerFactory.getLogger(Holdings.class);
-  private static final int MOST_REMEMBERED_ENDS = 10_000;
+
+  /// An older handle is still known by its number to have expired, but not why.
+  private static final int MOST_REMEMBERED_ENDS = 1000;
 
   private record Kept(Entry entry, long memory, Instant lastUse) {}
 

@@ -1,13 +1,12 @@
 package dev.weir.semantic;
 
-import static java.util.stream.Collectors.toMap;
-
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.base.Suppliers;
 import dev.weir.access.share.Governance;
 import dev.weir.engine.Pauses;
 import dev.weir.lakehouse.TableName;
+import dev.weir.lakehouse.scan.LastCommit;
 import dev.weir.semantic.duckdb.Shortcuts;
 import dev.weir.semantic.plan.ClockReading;
 import dev.weir.semantic.plan.Context;
@@ -17,11 +16,11 @@ import dev.weir.tool.Caller;
 import dev.weir.tool.Json;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
-import org.apache.iceberg.TableMetadata;
 
 /// Remembers answers, and gives one again only when working it out anew would give the same: the
 /// same arguments, the same publication of the model, the same terms of a share, every table in the
@@ -53,13 +52,7 @@ final class AnswerCache<A> {
       Worked<A> worked,
       Map<TableName, Optional<String>> tables,
       ClockReading clock,
-      Map<String, Long> commitTimes) {
-    /// Whether it read an earlier state of a table than `other` did, and so cannot be given again.
-    boolean isBehind(Entry<A> other) {
-      return commitTimes.entrySet().stream()
-          .anyMatch(table -> table.getValue() < other.commitTimes.getOrDefault(table.getKey(), 0L));
-    }
-
+      List<LastCommit> commits) {
     int bytes() {
       return Math.toIntExact(BYTES_BESIDE_ROWS + 2 * worked.ran().result().rows().bytes());
     }
@@ -106,18 +99,17 @@ final class AnswerCache<A> {
     if (!opened.database().isAttached() || !worked.ran().result().hasMore()) {
       Entry<A> fresh =
           new Entry<>(
-              worked, context.tables().versions(), context.clock(), commitTimes(worked.plan()));
-      entries.get().asMap().values().removeIf(kept -> kept.isBehind(fresh));
+              worked,
+              context.tables().versions(),
+              context.clock(),
+              worked.plan().sides().flatMap(side -> side.lastCommits().stream()).toList());
+      entries
+          .get()
+          .asMap()
+          .values()
+          .removeIf(kept -> LastCommit.outdate(fresh.commits(), kept.commits()));
       entries.get().put(key, fresh);
     }
     return worked;
-  }
-
-  /// By the location of each table that the plan reads.
-  private static Map<String, Long> commitTimes(Plan plan) {
-    return plan.sides()
-        .flatMap(Plan.Side::sources)
-        .map(source -> source.table().metadata())
-        .collect(toMap(TableMetadata::location, TableMetadata::lastUpdatedMillis, Math::max));
   }
 }

@@ -42,12 +42,18 @@ public final class Scanner {
   private static final int MOST_LAYOUTS = 100_000;
   private static final int MOST_SQL_CHARACTERS = 16_000_000;
 
-  private record Choice(String version, Set<String> columns, BitSet files) {}
+  private record Version(String id, LastCommit commit) {
+    Version(TableState table) {
+      this(table.version(), table.lastCommit());
+    }
+  }
 
-  private final Cache<String, List<FileScanTask>> plans =
+  private record Choice(Version version, Set<String> columns, BitSet files) {}
+
+  private final Cache<Version, List<FileScanTask>> plans =
       Caffeine.newBuilder()
           .maximumWeight(MOST_COLUMN_BOUNDS)
-          .<String, List<FileScanTask>>weigher((_, tasks) -> weight(tasks))
+          .<Version, List<FileScanTask>>weigher((_, tasks) -> weight(tasks))
           .build();
   private final Cache<Path, StoredField> layouts =
       Caffeine.newBuilder().maximumSize(MOST_LAYOUTS).build();
@@ -115,7 +121,7 @@ public final class Scanner {
 
   private Sql select(
       TableState table, Set<String> columns, List<FileScanTask> tasks, BitSet chosen) {
-    Choice choice = new Choice(table.version(), Set.copyOf(columns), chosen);
+    Choice choice = new Choice(new Version(table), Set.copyOf(columns), chosen);
     Supplier<List<FileScanTask>> files = () -> chosen.stream().mapToObj(tasks::get).toList();
     Supplier<Sql> write =
         () -> new ScanSql(table, columns, file -> layout(table, file)).over(files.get());
@@ -179,8 +185,21 @@ public final class Scanner {
   private List<FileScanTask> plan(TableState table) {
     return table
         .snapshot()
-        .map(snapshot -> remembered(plans, table.version(), () -> plan(table, snapshot)))
+        .map(
+            snapshot ->
+                remembered(
+                    plans,
+                    new Version(table),
+                    () -> {
+                      forgetBefore(table.lastCommit());
+                      return plan(table, snapshot);
+                    }))
         .orElse(List.of());
+  }
+
+  private void forgetBefore(LastCommit commit) {
+    plans.asMap().keySet().removeIf(version -> version.commit().isBefore(commit));
+    statements.asMap().keySet().removeIf(choice -> choice.version().commit().isBefore(commit));
   }
 
   private static List<FileScanTask> plan(TableState table, Snapshot snapshot) {

@@ -64,6 +64,10 @@ public record TableState(
         + snapshot.map(Snapshot::snapshotId).orElse(-1L);
   }
 
+  public LastCommit lastCommit() {
+    return new LastCommit(metadata.location(), metadata.lastUpdatedMillis());
+  }
+
   Storage files() {
     return storage.get();
   }

@@ -43,8 +43,9 @@ public final class DuckDbRunner {
   private final UniqueKeys uniqueKeys = new UniqueKeys();
   private final Meanings meanings;
 
-  /// The sides for which roll-ups were designed lately, whatever came of that.
-  private final Supplier<Cache<Plan.Side, Boolean>> considered =
+  /// The hashes of the sides for which roll-ups were designed lately, whatever came of that. A side
+  /// itself would keep its tables' states alive, and a collision only puts a roll-up off.
+  private final Supplier<Cache<Integer, Boolean>> considered =
       Suppliers.memoize(
           () ->
               Caffeine.newBuilder()
@@ -121,7 +122,7 @@ public final class DuckDbRunner {
   }
 
   private void rollUp(RollupChore.Occasion occasion) {
-    if (considered.get().asMap().putIfAbsent(occasion.asked(), true) == null) {
+    if (considered.get().asMap().putIfAbsent(occasion.asked().hashCode(), true) == null) {
       engine.pauses().offer(new RollupChore(engine, rollups, uniqueKeys, occasion));
     }
   }

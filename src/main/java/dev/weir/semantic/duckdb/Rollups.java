@@ -6,6 +6,7 @@ import dev.weir.config.TempFolder;
 import dev.weir.engine.Sandbox;
 import dev.weir.engine.Session;
 import dev.weir.engine.Sql;
+import dev.weir.lakehouse.scan.LastCommit;
 import dev.weir.semantic.plan.Plan;
 import dev.weir.semantic.summary.Summary;
 import dev.weir.table.Value;
@@ -25,8 +26,8 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
 /// The roll-ups that have been built: summaries in DuckDB files of the temporary folder, which any
-/// worker can attach. Each is tied to the states of its tables, so none is ever stale; one that is
-/// no longer asked for just makes room in time.
+/// worker can attach. Each is tied to the states of its tables, so none is ever stale, and goes
+/// when one is built from later states.
 final class Rollups {
   private static final int MOST = 128;
   private static final long MOST_BYTES = 256L << 20;
@@ -137,11 +138,22 @@ final class Rollups {
 
   /// A query that was about to read one that goes is run on its tables instead.
   private synchronized void add(Rollup rollup) throws IOException {
+    List<LastCommit> commits = rollup.summary().asSide().lastCommits();
+    for (Rollup other : List.copyOf(kept.values())) {
+      if (LastCommit.outdate(commits, other.summary().asSide().lastCommits())) {
+        drop(other);
+      }
+    }
     kept.put(rollup.number(), rollup);
     while (kept.size() > MOST
         || kept.values().stream().mapToLong(Rollup::bytes).sum() > MOST_BYTES) {
-      Files.deleteIfExists(kept.pollFirstEntry().getValue().file());
+      drop(kept.firstEntry().getValue());
     }
+  }
+
+  private void drop(Rollup rollup) throws IOException {
+    kept.remove(rollup.number());
+    Files.deleteIfExists(rollup.file());
   }
 
   private synchronized void touch(Rollup rollup) {

@@ -1,6 +1,7 @@
 package dev.weir.semantic.plan;
 
 import dev.weir.lakehouse.LakeTable;
+import dev.weir.lakehouse.scan.LastCommit;
 import dev.weir.semantic.expression.Expression;
 import dev.weir.semantic.expression.Expression.Aggregate;
 import dev.weir.semantic.expression.Fold;
@@ -55,6 +56,10 @@ public record Plan(
 
     public Stream<Source> sources() {
       return Stream.concat(Stream.of(home), joins.stream().map(Join::target));
+    }
+
+    public List<LastCommit> lastCommits() {
+      return sources().map(source -> source.table().lastCommit()).toList();
     }
   }
 

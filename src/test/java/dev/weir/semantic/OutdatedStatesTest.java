@@ -1,0 +1,90 @@
+package dev.weir.semantic;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.weir.lakehouse.LakeTable;
+import dev.weir.lakehouse.TableName;
+import dev.weir.semantic.duckdb.Shortcuts;
+import dev.weir.tool.Caller;
+import java.lang.ref.WeakReference;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.apache.iceberg.expressions.Expressions;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/// Each state of a table lists all its snapshots and files. A server that kept the old ones would
+/// grow with the square of the commits.
+class OutdatedStatesTest {
+  @TempDir private static Path folder;
+  @AutoClose private static Shop shop;
+
+  @BeforeAll
+  static void load() throws Exception {
+    shop = new Shop(folder);
+    shop.load(
+        "sales",
+        IntStream.range(0, 30_000)
+            .mapToObj(row -> "\n" + row % 3)
+            .collect(joining("", "store:int", "")));
+    shop.load("stores", "id:int\n0\n1\n2");
+    shop.publish(
+        Shop.model(
+            """
+            datasets: %s, metrics: %s, relationships: [
+              {name: 'at', from: 'SALE', to: 'STORE', from_columns: ['store'], to_columns: ['id']}]
+            """,
+            List.of(
+                Shop.dataset("SALE", "sales", List.of(), "store"),
+                Shop.dataset("STORE", "stores", List.of("id"), "id")),
+            Shop.formulas("sales = COUNT(SALE.store)")));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"sales, store:int", "stores, id:int"})
+  void nothingKeepsAStateThatACommitHasOutdated(String table, String header) throws Exception {
+    askUntilRolledUp();
+    WeakReference<?> metadata = new WeakReference<>(current(table).metadata());
+    WeakReference<?> scan =
+        new WeakReference<>(current(table).scan(Set.of(), Expressions.alwaysTrue()));
+
+    shop.append(table, header + "\n7");
+    askUntilRolledUp();
+
+    await()
+        .atMost(Duration.ofSeconds(30))
+        .untilAsserted(
+            () -> {
+              System.gc();
+              assertThat(metadata.refersTo(null)).as("the metadata has gone").isTrue();
+              assertThat(scan.refersTo(null)).as("the scan has gone").isTrue();
+            });
+  }
+
+  private static void askUntilRolledUp() {
+    String question = "model: 'm', metrics: ['sales'], dimensions: [{field: 'STORE.id'}]";
+    shop.ask("query_semantic_model", question);
+    await().atMost(Duration.ofMinutes(2)).until(shop.weir().weir().engine().pauses()::isDone);
+
+    Shortcuts shortcuts = shop.weir().weir().shortcuts();
+    long before = shortcuts.taken(Shortcuts.Kind.ROLLUPS);
+    shop.ask("query_semantic_model", question + ", limit: " + (before + 10));
+    assertThat(shortcuts.taken(Shortcuts.Kind.ROLLUPS)).isGreaterThan(before);
+  }
+
+  private static LakeTable current(String table) {
+    return shop.weir()
+        .weir()
+        .lakehouse()
+        .named(Caller.OWNER, "cases")
+        .requireTable(TableName.parse("retail." + table));
+  }
+}
