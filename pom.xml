@@ -699,6 +699,7 @@
                   <goal>verify</goal>
                 </goals>
                 <configuration>
+                  <skipITs>${skipPostgresql}</skipITs>
                   <includes>
                     <include>**/admin/AdministrationTest, **/RightsTest, **/*SharesTest, **/PublishingTest</include>
                     <include>**/SigningInTest, **/IssuerUsersTest, **/catalog/*Test</include>
@@ -714,6 +715,15 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+
+    <!-- Otherwise the chosen tests would take the place of those that run on PostgreSQL. -->
+    <profile>
+      <id>chosen-integration-tests</id>
+      <activation><property><name>it.test</name></property></activation>
+      <properties>
+        <skipPostgresql>true</skipPostgresql>
+      </properties>
     </profile>
 
     <profile>

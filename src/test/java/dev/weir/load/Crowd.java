@@ -23,6 +23,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import tools.jackson.databind.JsonNode;
 
 /// Agents that call without a pause, while a writer appends and workers are killed. The seed fixes
@@ -108,7 +109,7 @@ final class Crowd {
             organisation,
             user,
             line,
-            (tool, arguments, values) -> await(line, line.send(tool, arguments, values), random),
+            (tool, arguments, values) -> call(line, on -> on.send(tool, arguments, values), random),
             random);
     while (!isOver.getAsBoolean()) {
       Errands.Kind kind = errands.any(List.of(Errands.Kind.values()));
@@ -128,29 +129,43 @@ final class Crowd {
     return null;
   }
 
-  private JsonNode await(Line line, Line.Pending call, Random random) throws Exception {
+  private JsonNode call(Line line, Function<Line, Line.Pending> send, Random random)
+      throws Exception {
     counts.add("calls");
     appendsDue.release();
     if (random.nextInt(CALLS_PER_KILL) == 0) {
       kill(random.nextInt(1 << 16));
     }
-    boolean givesUp = random.nextInt(CALLS_PER_CANCEL) == 0;
-    boolean hangsUp = random.nextBoolean();
+    if (random.nextInt(CALLS_PER_CANCEL) > 0) {
+      return answer(send.apply(line), Server.HANG);
+    }
     // From 1 ms to 4 s, so that a cancel meets each stage of a call on any machine.
     Duration patience = Duration.ofMillis((long) Math.pow(4000, random.nextDouble()));
-    try {
-      return answer(call, givesUp ? patience : Server.HANG);
-    } catch (TimeoutException hang) {
-      if (!givesUp) {
-        throw hang;
+    if (random.nextBoolean()) {
+      try (Line own = line.apart()) {
+        return answerOrHangUp(send.apply(own), patience);
       }
     }
-    if (hangsUp) {
+    return answerOrCancel(line, send.apply(line), patience);
+  }
+
+  private JsonNode answerOrHangUp(Line.Pending call, Duration patience) throws Exception {
+    try {
+      return answer(call, patience);
+    } catch (TimeoutException _) {
       call.hangUp();
       counts.add(HUNG_UP);
       throw new GaveUp();
     }
-    line.cancel(call);
+  }
+
+  private JsonNode answerOrCancel(Line line, Line.Pending call, Duration patience)
+      throws Exception {
+    try {
+      return answer(call, patience);
+    } catch (TimeoutException _) {
+      line.cancel(call);
+    }
     try {
       return answer(call, Server.HANG);
     } catch (Refused refused) {

@@ -11,6 +11,7 @@ import java.net.URI;
 import java.net.http.HttpResponse;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 import tools.jackson.databind.JsonNode;
 
 /// One user's calls over HTTP. Every other call asks for progress, and so gets an event stream.
@@ -37,10 +38,22 @@ final class Line implements AutoCloseable {
 
   private static final AtomicLong IDS = new AtomicLong();
 
+  private final Supplier<HttpPeer> peers;
   private final HttpPeer peer;
 
   Line(URI endpoint, String key, Era era) {
-    peer = new HttpPeer(endpoint, key, era);
+    this(() -> new HttpPeer(endpoint, key, era));
+  }
+
+  private Line(Supplier<HttpPeer> peers) {
+    this.peers = peers;
+    peer = peers.get();
+  }
+
+  /// For a call to hang up on. If its answer is just ending, the JDK's client may close the
+  /// connection after it has lent it to another call.
+  Line apart() {
+    return new Line(peers);
   }
 
   /// Arguments are in [Agent]'s relaxed JSON.
