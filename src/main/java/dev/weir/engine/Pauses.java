@@ -34,6 +34,11 @@ public final class Pauses {
   @FunctionalInterface
   public interface Chore {
     void run() throws IOException, InterruptedException;
+
+    /// Whether `other` is no longer worth doing, now that this one is wanted.
+    default boolean outdates(Chore other) {
+      return false;
+    }
   }
 
   /// The newest first.
@@ -55,6 +60,7 @@ public final class Pauses {
 
   /// The oldest chore is dropped when too many wait.
   public synchronized void offer(Chore chore) {
+    waiting.removeIf(chore::outdates);
     waiting.addFirst(chore);
     if (waiting.size() > MOST_WAITING) {
       waiting.removeLast();

@@ -12,6 +12,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -22,6 +23,10 @@ import java.util.stream.Stream;
 /// A `weir serve` process, and what can be seen of it from outside, on Linux.
 final class Server implements AutoCloseable {
   static final Duration HANG = Duration.ofMinutes(4);
+
+  /// The launcher's, and one so that a full collection leaves no dead space to be counted as used.
+  private static final List<String> MEMORY_OPTIONS =
+      List.of("-Xms80m", "-XX:TrimNativeHeapInterval=2000", "-XX:MarkSweepDeadRatio=0");
 
   /// What the server holds while it is at rest.
   ///
@@ -49,19 +54,21 @@ final class Server implements AutoCloseable {
     Path temp = Files.createDirectories(folder.resolve("temp"));
     ProcessBuilder builder =
         new ProcessBuilder(
-                WeirProcess.command(
-                    "serve",
-                    "--port",
-                    0,
-                    "-w",
-                    workspace,
-                    "--temp-folder",
-                    temp,
-                    "--allow-path",
-                    workspace))
+                new ArrayList<>(
+                    WeirProcess.command(
+                        "serve",
+                        "--port",
+                        0,
+                        "-w",
+                        workspace,
+                        "--temp-folder",
+                        temp,
+                        "--allow-path",
+                        workspace)))
             .redirectError(folder.resolve("log").toFile());
     settings.forEach(
         (name, value) -> builder.environment().put("WEIR_" + name.toUpperCase(Locale.ROOT), value));
+    builder.command().addAll(1, MEMORY_OPTIONS);
     process = builder.start();
     String greeting = process.inputReader(UTF_8).readLine();
     assertThat(greeting).as(log()).isNotNull();

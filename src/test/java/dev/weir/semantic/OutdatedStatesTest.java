@@ -4,9 +4,13 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.weir.engine.Sandbox;
+import dev.weir.engine.Session;
+import dev.weir.engine.Workload;
 import dev.weir.lakehouse.LakeTable;
 import dev.weir.lakehouse.TableName;
 import dev.weir.semantic.duckdb.Shortcuts;
+import dev.weir.tool.Call;
 import dev.weir.tool.Caller;
 import java.lang.ref.WeakReference;
 import java.nio.file.Path;
@@ -17,6 +21,7 @@ import java.util.stream.IntStream;
 import org.apache.iceberg.expressions.Expressions;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -24,6 +29,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 /// Each state of a table lists all its snapshots and files. A server that kept the old ones would
 /// grow with the square of the commits.
 class OutdatedStatesTest {
+  private static final String QUESTION =
+      "model: 'm', metrics: ['sales'], dimensions: [{field: 'STORE.id'}]";
+
   @TempDir private static Path folder;
   @AutoClose private static Shop shop;
 
@@ -59,24 +67,42 @@ class OutdatedStatesTest {
     shop.append(table, header + "\n7");
     askUntilRolledUp();
 
+    awaitCollection(metadata);
+    awaitCollection(scan);
+  }
+
+  @Test
+  void norDoesARollUpThatWaitsForAPause() throws Exception {
+    try (Session _ =
+        shop.weir().weir().engine().open(Call.by(Caller.OWNER), Sandbox.EMPTY, Workload.QUERY)) {
+      shop.append("sales", "store:int\n1");
+      shop.ask("query_semantic_model", QUESTION);
+      WeakReference<?> metadata = new WeakReference<>(current("sales").metadata());
+
+      shop.append("sales", "store:int\n2");
+      shop.ask("query_semantic_model", QUESTION);
+
+      awaitCollection(metadata);
+    }
+  }
+
+  private static void awaitCollection(WeakReference<?> reference) {
     await()
         .atMost(Duration.ofSeconds(30))
-        .untilAsserted(
+        .until(
             () -> {
               System.gc();
-              assertThat(metadata.refersTo(null)).as("the metadata has gone").isTrue();
-              assertThat(scan.refersTo(null)).as("the scan has gone").isTrue();
+              return reference.refersTo(null);
             });
   }
 
   private static void askUntilRolledUp() {
-    String question = "model: 'm', metrics: ['sales'], dimensions: [{field: 'STORE.id'}]";
-    shop.ask("query_semantic_model", question);
+    shop.ask("query_semantic_model", QUESTION);
     await().atMost(Duration.ofMinutes(2)).until(shop.weir().weir().engine().pauses()::isDone);
 
     Shortcuts shortcuts = shop.weir().weir().shortcuts();
     long before = shortcuts.taken(Shortcuts.Kind.ROLLUPS);
-    shop.ask("query_semantic_model", question + ", limit: " + (before + 10));
+    shop.ask("query_semantic_model", QUESTION + ", limit: " + (before + 10));
     assertThat(shortcuts.taken(Shortcuts.Kind.ROLLUPS)).isGreaterThan(before);
   }
 

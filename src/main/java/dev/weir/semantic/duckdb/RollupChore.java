@@ -7,6 +7,7 @@ import dev.weir.engine.Sandbox;
 import dev.weir.engine.Session;
 import dev.weir.engine.Sql;
 import dev.weir.engine.Workload;
+import dev.weir.lakehouse.scan.LastCommit;
 import dev.weir.semantic.plan.Context;
 import dev.weir.semantic.plan.Plan;
 import dev.weir.semantic.plan.Surroundings;
@@ -74,6 +75,13 @@ final class RollupChore implements Pauses.Chore {
   static boolean isWorthwhile(Plan.Side side) {
     long rows = side.home().table().rowCount();
     return rows >= FEWEST_ROWS && rows <= MOST_ROWS && RollupDesign.isPossible(side);
+  }
+
+  @Override
+  public boolean outdates(Pauses.Chore other) {
+    return other instanceof RollupChore earlier
+        && LastCommit.outdate(
+            occasion.asked().lastCommits(), earlier.occasion.asked().lastCommits());
   }
 
   @Override
