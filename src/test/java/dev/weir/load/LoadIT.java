@@ -110,8 +110,8 @@ class LoadIT {
 
   /// The margins allow for caches that fill, pools that idle, and how many workers happen to be up.
   private static void hasNotGrown(Footprint first, Footprint later) {
-    assertThat(later.heapMegabytes()).isLessThan(first.heapMegabytes() + 64);
-    assertThat(later.residentMegabytes()).isLessThan(2 * first.residentMegabytes());
+    assertThat(later.heapMegabytes()).isLessThan(first.heapMegabytes() + 32);
+    assertThat(later.megabytesOutsideTheHeap()).isLessThan(first.megabytesOutsideTheHeap() + 128);
     assertThat(later.threads()).as("with idle ones").isLessThan(6L * Crowd.AGENTS);
     assertThat(later.threadsAtWork()).isLessThan(10);
     assertThat(later.descriptors()).isLessThan(first.descriptors() + 64);

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.weir.mcp.Era;
 import dev.weir.testing.WeirProcess;
 import dev.weir.tool.Json;
@@ -18,6 +19,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /// A `weir serve` process, and what can be seen of it from outside, on Linux.
@@ -30,9 +32,11 @@ final class Server implements AutoCloseable {
 
   /// What the server holds while it is at rest.
   ///
+  /// @param heapRoomMegabytes what the JVM keeps for its heap, which follows the peak of the load
   /// @param threadsAtWork not the idle ones of pools
   record Footprint(
       long heapMegabytes,
+      long heapRoomMegabytes,
       long residentMegabytes,
       long threads,
       long threadsAtWork,
@@ -40,7 +44,11 @@ final class Server implements AutoCloseable {
       long workers,
       long exports,
       long rollups,
-      long otherTemporaryFiles) {}
+      long otherTemporaryFiles) {
+    long megabytesOutsideTheHeap() {
+      return residentMegabytes - heapRoomMegabytes;
+    }
+  }
 
   private final Path folder;
   private final Process process;
@@ -136,6 +144,12 @@ final class Server implements AutoCloseable {
     Path own = Path.of("/proc", Long.toString(process.pid()));
     return new Footprint(
         metric("weir_heap_used_bytes") >> 20,
+        Pattern.compile("total (\\d+)K")
+                .matcher(diagnose("GC.heap_info"))
+                .results()
+                .mapToLong(generation -> Long.parseLong(generation.group(1)))
+                .sum()
+            >> 10,
         Long.parseLong(
                 Files.readString(own.resolve("status"))
                     .replaceFirst("(?s).*VmRSS:\\s*(\\d+).*", "$1"))
@@ -149,7 +163,8 @@ final class Server implements AutoCloseable {
         files.size() - exports - rollups);
   }
 
-  private void diagnose(String... command) throws IOException, InterruptedException {
+  @CanIgnoreReturnValue
+  private String diagnose(String... command) throws IOException, InterruptedException {
     Path tool = Path.of(System.getProperty("java.home"), "bin", "jcmd");
     WeirProcess.Finished run =
         WeirProcess.finish(
@@ -159,6 +174,7 @@ final class Server implements AutoCloseable {
                         Stream.of(command))
                     .toList()));
     assertThat(run.status()).as(run::toString).isZero();
+    return run.out();
   }
 
   /// `Files.walk` would fail on a file that goes meanwhile.
