@@ -1,13 +1,12 @@
 package dev.weir.lakehouse;
 
+import static dev.weir.testing.Garbage.awaitCollection;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import dev.weir.testing.TestWeir;
 import dev.weir.tool.Caller;
 import java.lang.ref.WeakReference;
 import java.nio.file.Path;
-import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -31,13 +30,7 @@ class BusyTableTest {
       sales.load("t", Loader.Mode.APPEND, 3, 4);
       assertThat(sales.total(weir.owner(), "t")).isEqualTo(12);
 
-      await()
-          .atMost(Duration.ofSeconds(30))
-          .until(
-              () -> {
-                System.gc();
-                return first.refersTo(null);
-              });
+      awaitCollection(first);
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.weir.semantic;
 
+import static dev.weir.testing.Garbage.awaitCollection;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -84,16 +85,6 @@ class OutdatedStatesTest {
 
       awaitCollection(metadata);
     }
-  }
-
-  private static void awaitCollection(WeakReference<?> reference) {
-    await()
-        .atMost(Duration.ofSeconds(30))
-        .until(
-            () -> {
-              System.gc();
-              return reference.refersTo(null);
-            });
   }
 
   private static void askUntilRolledUp() {
